@@ -107,3 +107,17 @@ except IndexError:
 """
     run()
     assert run(then, NUMBA_BOUNDSCHECK="1").splitlines() == ["21.0 compiled", "IndexError"]
+
+
+def test_a_terminal_is_told_once_why_the_first_call_is_slow(run):
+    then = """
+import io, sys
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+sys.stderr = Terminal()
+call(middle, np.ones(2), 0), call(leaf, np.ones(2), 0)
+print(sys.stderr.getvalue().count("compiling"))
+"""
+    run()
+    assert [run(then).splitlines()[1] for _ in ("cold", "warm")] == ["1", "0"]

@@ -1,4 +1,4 @@
-"""Everything that leans on Numba's private options and internals, so that an upgrade has one place to look.
+"""Machine code, from Numba or the cache. Only the numba_ modules lean on its internals, for an upgrade to check.
 
 The cache is ours because Numba's misses edits to a kernel in another file, raises when it cannot write, and
 cannot hold generated kernels.
@@ -17,19 +17,13 @@ from numba.core import serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.extending import overload
 
 from incblocks.files import cache_folder, write_atomically
-from incblocks.kernels.runtime import marks, numba_types
+from incblocks.kernels.runtime import numba_types
 from incblocks.kernels.runtime.marks import Kernel
+from incblocks.kernels.runtime.numba_linking import compile_entry
 
-# Kernels allocate nothing and raise nothing: no reference counts, and no test for a zero divisor.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_CALLEE = {**OPTIONS, "no_cpython_wrapper": True}
-_INLINED = {**_CALLEE, "forceinline": True}
 _CHECKSUM_BYTES = 32
-
-numba_types.register(_INLINED)
 
 
 def load(key: str) -> Kernel | None:
@@ -45,19 +39,21 @@ def load(key: str) -> Kernel | None:
 
 
 def build(function: Kernel, kinds: tuple[Any, ...], kernels: list[Kernel], key: str) -> Kernel:
+    _say_why_it_is_slow()
     with global_compiler_lock:
-        for callee in kernels:
-            _make_callable(callee)
-        signature = tuple(map(numba_types.numba_type, kinds))
-        dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
-        dispatcher.compile(signature)
-        result = dispatcher.overloads[signature]
+        result = compile_entry(function, tuple(map(numba_types.numba_type, kinds)), kernels)
         payload = serialize.dumps(result._reduce())
     # Without a writable cache the results are the same, and the next process compiles again.
     with contextlib.suppress(OSError):
         cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(_cache_file(key), hashlib.sha256(payload).digest() + payload)
     return _keep(result)
+
+
+@functools.cache
+def _say_why_it_is_slow() -> None:
+    if sys.stderr is not None and sys.stderr.isatty():
+        print(f"incblocks: compiling for this processor, once; kept in {cache_folder()}", file=sys.stderr)
 
 
 _loaded: list[Any] = []
@@ -68,16 +64,6 @@ def _keep(result: Any) -> Kernel:
     _loaded.append(result)
     entry_point: Kernel = result.entry_point
     return entry_point
-
-
-@functools.cache
-def _make_callable(function: Kernel) -> None:
-    dispatches = function in marks.IMPLEMENTATIONS or function in marks.WRITERS
-
-    def choose(*argument_types: Any) -> Kernel:
-        return marks.implementation(function, argument_types[0].layout) if dispatches else function
-
-    overload(function, jit_options=_INLINED if function in marks.INLINED else _CALLEE, strict=False)(choose)
 
 
 def _cache_file(key: str) -> Path:

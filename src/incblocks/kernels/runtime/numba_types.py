@@ -1,32 +1,30 @@
 """Teaches Numba our records and primitives, through its extension interface."""
 
 import hashlib
-import math
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.typing.templates import AttributeTemplate
+from numba.core.typing.templates import AttributeTemplate, infer_global, make_concrete_template
 from numba.extending import (
     NativeValue,
     infer_getattr,
-    intrinsic,
+    lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
-    overload,
     register_model,
     unbox,
 )
 
 from incblocks.kernels.runtime import primitives
-from incblocks.kernels.runtime.records import CELL_BYTES, Field, Layout, Role
+from incblocks.kernels.runtime.numba_arrays import WORD, ArrayType, data_of, keep_apart, make_array, word
+from incblocks.kernels.runtime.records import Field, Layout, Record, Role
 
-_CELL = ir.IntType(64)
 _SCALARS = {float: types.float64, int: types.int64, bool: types.boolean}
 _MANTISSA_BITS = 52
 _EXPONENT_BIAS = 1023
+_UNARY = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()])
 
 
 class RecordType(types.Type):  # type: ignore[misc]
@@ -41,20 +39,20 @@ class RecordType(types.Type):  # type: ignore[misc]
         if field.role is Role.PART:
             return RecordType(dict(self.layout.parts)[field.name])
         element = _SCALARS[field.element]
-        return types.Array(element, len(field.shape), "C") if field.shape else element
+        return ArrayType(element, len(field.shape)) if field.shape else element
 
 
 def numba_type(kind: Any) -> Any:
     if isinstance(kind, Layout):
         return RecordType(kind)
     if isinstance(kind, tuple):
-        return types.Array(getattr(types, kind[0]), kind[1], "C")
+        return ArrayType(getattr(types, kind[0]), kind[1])
     return {element.__name__: scalar for element, scalar in _SCALARS.items()}[kind]
 
 
 class _RecordModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, record_type: RecordType) -> None:
-        super().__init__(manager, record_type, _CELL.as_pointer())
+        super().__init__(manager, record_type, WORD.as_pointer())
 
 
 class _RecordAttributes(AttributeTemplate):  # type: ignore[misc]
@@ -66,19 +64,13 @@ class _RecordAttributes(AttributeTemplate):  # type: ignore[misc]
 
 
 def _unbox_record(record_type: RecordType, record: Any, boxing: Any) -> Any:
-    address = boxing.pyapi.object_getattr_string(record, "address")
-    pointer = boxing.pyapi.long_as_voidptr(address)
-    boxing.pyapi.decref(address)
-    return NativeValue(boxing.builder.bitcast(pointer, _CELL.as_pointer()))
-
-
-def _cell(builder: Any, record: Any, index: int, holds: Any) -> Any:
-    return builder.bitcast(builder.gep(record, [_CELL(index)], inbounds=True), holds.as_pointer())
+    cells = boxing.builder.load(word(boxing.builder, record, Record.CELLS_WORD, WORD.as_pointer()))
+    return NativeValue(data_of(boxing.builder, cells))
 
 
 def _load_fixed(builder: Any, record: Any, index: int, holds: Any) -> Any:
     # Unless told, LLVM must assume that any store changes the table, and will not vectorise the loop.
-    value = builder.load(_cell(builder, record, index, holds))
+    value = builder.load(word(builder, record, index, holds))
     value.set_metadata("invariant.load", builder.module.add_metadata([]))
     return value
 
@@ -87,23 +79,16 @@ def _get_field(context: Any, builder: Any, record_type: RecordType, record: Any,
     field = record_type.fields[name]
     field_type = record_type.type_of(field)
     if field.role is Role.PART:
-        return _load_fixed(builder, record, field.cell, _CELL.as_pointer())
-    stored = ir.DoubleType() if field.element is float else _CELL
+        return _load_fixed(builder, record, field.cell, WORD.as_pointer())
+    stored = ir.DoubleType() if field.element is float else WORD
     if field.shape:
-        shape = [_load_fixed(builder, record, field.cell + 1 + i, _CELL) for i in range(field_type.ndim)]
-        strides = [_CELL(CELL_BYTES)]
-        for size in reversed(shape[1:]):
-            strides.insert(0, builder.mul(strides[0], size))
-        array = context.make_array(field_type)(context, builder)
+        shape = [_load_fixed(builder, record, field.cell + 1 + i, WORD) for i in range(field_type.ndim)]
         data = _load_fixed(builder, record, field.cell, stored.as_pointer())
-        context.populate_array(
-            array, data=data, shape=shape, strides=strides, itemsize=CELL_BYTES, meminfo=None
-        )
-        return array._getvalue()
+        return make_array(context, builder, field_type, data, shape)
     if field.role is Role.OPTION:
         value = _load_fixed(builder, record, field.cell, stored)
     else:
-        value = builder.load(_cell(builder, record, field.cell, stored))
+        value = keep_apart(builder, builder.load(word(builder, record, field.cell, stored)), f"field {name}")
     return builder.trunc(value, ir.IntType(1)) if field.element is bool else value
 
 
@@ -114,39 +99,37 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     if field.shape or field.role in (Role.OPTION, Role.PART):
         raise TypeError(f"a kernel cannot assign to {record_type.layout.name}.{name}")
     value = context.cast(builder, value, value_type, types.float64 if field.element is float else types.int64)
-    builder.store(value, _cell(builder, record, field.cell, value.type))
+    keep_apart(builder, builder.store(value, word(builder, record, field.cell, value.type)), f"field {name}")
 
 
-def _power_of_two(typing_context: Any, exponent: Any) -> Any:
+def _power_of_two(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    biased = builder.add(arguments[0], WORD(_EXPONENT_BIAS))
+    return builder.bitcast(builder.shl(biased, WORD(_MANTISSA_BITS)), ir.DoubleType())
+
+
+def _binary_exponent(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(arguments[0], WORD), WORD(_MANTISSA_BITS))
+    return builder.sub(biased, WORD(_EXPONENT_BIAS))
+
+
+def _instruction(name: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        biased = builder.add(arguments[0], _CELL(_EXPONENT_BIAS))
-        return builder.bitcast(builder.shl(biased, _CELL(_MANTISSA_BITS)), ir.DoubleType())
+        return builder.call(builder.module.declare_intrinsic(name, [ir.DoubleType()], _UNARY), arguments)
 
-    return types.float64(types.int64), emit
-
-
-def _binary_exponent(typing_context: Any, x: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        biased = builder.lshr(builder.bitcast(arguments[0], _CELL), _CELL(_MANTISSA_BITS))
-        return builder.sub(biased, _CELL(_EXPONENT_BIAS))
-
-    return types.int64(types.float64), emit
+    return emit
 
 
-def register(options: dict[str, Any]) -> None:
-    register_model(RecordType)(_RecordModel)
-    infer_getattr(_RecordAttributes)
-    unbox(RecordType)(_unbox_record)
-    lower_getattr_generic(RecordType)(_get_field)
-    lower_setattr_generic(RecordType)(_set_field)
-    for primitive, native in (
-        (primitives.sqrt, math.sqrt),
-        (primitives.floor, np.floor),
-        (primitives.power_of_two, intrinsic(_power_of_two)),
-        (primitives.binary_exponent, intrinsic(_binary_exponent)),
-    ):
-        _forward(primitive, native, options)
+def _declare(primitive: Any, signature: Any, emit: Any) -> None:
+    infer_global(primitive)(make_concrete_template(primitive.__name__, primitive, [signature]))
+    lower_builtin(primitive, *signature.args)(emit)
 
 
-def _forward(primitive: Any, native: Any, options: dict[str, Any]) -> None:
-    overload(primitive, jit_options=options, strict=False)(lambda x: lambda x: native(x))
+register_model(RecordType)(_RecordModel)
+infer_getattr(_RecordAttributes)
+unbox(RecordType)(_unbox_record)
+lower_getattr_generic(RecordType)(_get_field)
+lower_setattr_generic(RecordType)(_set_field)
+_declare(primitives.sqrt, types.float64(types.float64), _instruction("llvm.sqrt"))
+_declare(primitives.floor, types.float64(types.float64), _instruction("llvm.floor"))
+_declare(primitives.power_of_two, types.float64(types.int64), _power_of_two)
+_declare(primitives.binary_exponent, types.int64(types.float64), _binary_exponent)

@@ -112,6 +112,10 @@ class Record:
     An array may be given too, and is then shared, not copied: that is how a bus shows a model.
     """
 
+    # Compiled code finds the table in the slot `_cells`, which is the first word after the object's header.
+    __slots__ = ("__dict__", "_cells")
+    CELLS_WORD: ClassVar[int] = object.__basicsize__ // CELL_BYTES
+
     fields: ClassVar[tuple[Field, ...]]
     _num_cells: ClassVar[int]
 
