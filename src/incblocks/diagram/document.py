@@ -24,13 +24,14 @@ DEFAULT_STEPS = 60
 class Diagram:
     """A diagram's document, valid against its schema."""
 
-    def __init__(self, source: str | PathLike[str] | Mapping[str, Any]) -> None:
+    def __init__(self, source: str | PathLike[str] | Mapping[str, Any], document: Any = None) -> None:
+        """`document` is what the file holds, if it has been read already."""
         if isinstance(source, Mapping):
             self.name, self.folder = "the diagram", Path()
             document = _as_json(source)
         else:
             self.name, self.folder = str(source), Path(source).parent
-            document = read_json(Path(source), DiagramError)
+            document = document or read_json(Path(source), DiagramError)
         check_format(self.name, document, FORMAT, VERSION, DiagramError)
         for key, limit in (("blocks", MAX_BLOCKS), ("wires", MAX_WIRES)):
             if isinstance(document.get(key), list) and len(document[key]) > limit:

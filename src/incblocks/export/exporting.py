@@ -29,7 +29,7 @@ def files_of_saved(path: Path, to: str, name: str, weighted: bool, max_levels: i
     kind = document.get("format") if isinstance(document, dict) else None
     if kind == saving.FORMAT:
         try:
-            saved = saving.load(path)
+            saved = saving.from_document(path, document)
         except saving.MissingFunctionError as error:
             raise ExportError(
                 f"{path} uses the Python function {error.name!r}, which cannot be exported"
@@ -47,7 +47,7 @@ def files_of_saved(path: Path, to: str, name: str, weighted: bool, max_levels: i
         raise ExportError("--weights is for a model: in a diagram, set Show Weights Input on the blocks")
     if max_levels is not None:
         raise ExportError("--max-levels is for a model with categorical predictors, and this is a diagram")
-    return diagram_files(Diagram(path), to, name)
+    return diagram_files(Diagram(path, document), to, name)
 
 
 def model_files(model: Model, to: str, name: str, weighted: bool, max_levels: int | None) -> dict[str, str]:

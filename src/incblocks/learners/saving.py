@@ -41,6 +41,8 @@ class Snapshot(NamedTuple):
 
 class Saveable(ABC):
     _learner_name: str
+    # How `incblocks learn` turns a table's columns into predictors, as the schema describes it.
+    _table: dict[str, Any] | None = None
 
     def __init_subclass__(cls, learner: bool = False) -> None:
         if learner:
@@ -61,13 +63,16 @@ class Saveable(ABC):
     def __reduce__(self) -> tuple[Any, ...]:
         # The public attributes are a user's own: a learner has only properties.
         attached = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return _rebuild, (type(self), self._snapshot()), attached
+        return _rebuild, (type(self), self._snapshot()), attached | {"_table": self._table}
 
 
 def load(path: str | PathLike[str], functions: Functions | None = None) -> Any:
     """Open a saved model. `functions` gives back, by name, any Python functions that it was made with."""
-    path = Path(path)
-    document = read_json(path, SavedModelError)
+    return from_document(Path(path), read_json(Path(path), SavedModelError), functions)
+
+
+def from_document(path: Path, document: Any, functions: Functions | None = None) -> Any:
+    """The model in a file that has been read already."""
     check_format(path, document, FORMAT, VERSION, SavedModelError)
     try:
         return _opened(document, _by_name(functions))
@@ -94,6 +99,7 @@ def _document(model: Saveable) -> dict[str, Any]:
         "predictor_names": snapshot.predictor_names,
         "class_names": snapshot.class_names,
         "learned": {name: json_numbers.to_json(values) for name, values in snapshot.learned.items()},
+        **({"table": model._table} if model._table else {}),
     }
 
 
@@ -107,7 +113,9 @@ def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
     options = _with_functions(document["options"], functions)
     learned = {name: _read_array(name, values) for name, values in document["learned"].items()}
     snapshot = Snapshot(options, document["predictor_names"], document["class_names"], learned)
-    return _rebuild(_LEARNERS[document["learner"]], snapshot)
+    model = _rebuild(_LEARNERS[document["learner"]], snapshot)
+    model._table = document.get("table")
+    return model
 
 
 def _rebuild(learner: type[Saveable], snapshot: Snapshot) -> Saveable:
