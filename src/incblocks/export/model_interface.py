@@ -32,14 +32,16 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
     classes, capacity = getattr(learner, "class_names", []), getattr(learner, "max_num_classes", 0)
     has_room = len(classes) < capacity
     labels = [label for label in classes if isinstance(label, str)]
+    num_outputs = getattr(learner, "num_responses", 1)
     deployed = kernels.Deployed(
         must_refuse_new_labels=has_room and bool(labels),
         num_classes=capacity,
+        num_outputs=num_outputs,
         model=state,
         base=base,
         chunk=learner._engine.new_chunk(1),
         x=np.zeros((1, learner.num_predictors)),
-        y=np.zeros((1, 1)),
+        y=np.zeros((1, num_outputs)),
         w=np.zeros((int(weighted), 1)),
         warm=learner.is_warm,
     )
@@ -72,8 +74,9 @@ def _entries(deployed: kernels.Deployed) -> list[Entry]:
     is_classifier = deployed.num_classes > 0
     x = Slot("x", deployed.x, "The predictors.", is_list=True)
     weight = [Slot("weight", deployed.w, "The observation's weight.")] if deployed.w.size else []
-    y = Slot("y", deployed.y, f"The true {'label' if is_classifier else 'response'}.", is_label=is_classifier)
-    row, answer = [x, *weight, y], "the label and the scores" if is_classifier else "the response"
+    target = "label" if is_classifier else "response" if deployed.num_outputs == 1 else "responses"
+    y = Slot("y", deployed.y, f"The true {target}.", is_label=is_classifier)
+    row, answer = [x, *weight, y], "the label and the scores" if is_classifier else f"the {target}"
     described = [
         (
             "step",
@@ -99,7 +102,7 @@ def _outputs(deployed: kernels.Deployed, metric_names: str) -> list[Slot]:
     printed = [
         Slot(
             "label" if is_classifier else "response",
-            Scalar(deployed, "predicted"),
+            deployed.predicted,
             latest,
             is_label=is_classifier,
         )
@@ -155,10 +158,11 @@ def _refuse_what_cannot_be_exported(model: Learner) -> None:
         raise ExportError(
             f"a Python function cannot be exported, and the model has {' and '.join(functions)}"
         )
-    if not model.num_predictors:
-        raise ExportError(
-            "the model's number of predictors is not known yet: give num_predictors, or fit it first"
-        )
+    for things in ("predictors", "responses"):
+        if not getattr(model, f"num_{things}", 1):
+            raise ExportError(
+                f"the model's number of {things} is not known yet: give num_{things}, or fit it first"
+            )
     for label in getattr(model, "class_names", []):
         if isinstance(label, str) and any(c == "\0" or "\ud800" <= c <= "\udfff" for c in label):
             raise ExportError(f"the label {label!r:.60} has a character that C strings cannot hold")

@@ -10,7 +10,7 @@ from incblocks.kernels.classifier import (
     decide,
     stand_in_class,
 )
-from incblocks.kernels.elementary import exp, softplus
+from incblocks.kernels.elementary import exp, log, softplus
 from incblocks.kernels.metrics import Losses
 from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import labelled_weight
@@ -27,8 +27,9 @@ EXPONENTIAL_LOSS = 4
 HINGE_LOSS = 5
 LOGIT_LOSS = 6
 QUADRATIC_LOSS = 7
+CROSS_ENTROPY = 8
 # Filled in from Python.
-CUSTOM_LOSS = 8
+CUSTOM_LOSS = 9
 
 LOSS_CODES = {
     "classiferror": CLASSIFICATION_ERROR,
@@ -38,6 +39,7 @@ LOSS_CODES = {
     "hinge": HINGE_LOSS,
     "logit": LOGIT_LOSS,
     "quadratic": QUADRATIC_LOSS,
+    "crossentropy": CROSS_ENTROPY,
 }
 
 
@@ -79,6 +81,8 @@ def margin_loss(code: int, margin: float) -> float:
         return softplus(-margin)
     if code == QUADRATIC_LOSS:
         return (1.0 - margin) * (1.0 - margin)
+    if code == CROSS_ENTROPY:
+        return -log(margin if margin > 1.0e-300 else 1.0e-300)
     return NAN
 
 
@@ -119,7 +123,7 @@ def score_rows(
 
 
 @implements(any_model.prediction, Classifier, inline=True)
-def predicted_label(model: Classifier, chunk: ScoredChunk, row: int) -> float:
+def predicted_label(model: Classifier, chunk: ScoredChunk, row: int, q: int) -> float:
     position = chunk.choices[row] if can_predict(model) else stand_in_class(model)
     return NAN if position == NO_CLASS else float(model.classes.labels[position])
 

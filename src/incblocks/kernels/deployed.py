@@ -24,6 +24,7 @@ class Deployed(Record):
     # Text cannot be stored without a heap, so an export learns no new text label, even with room for one.
     must_refuse_new_labels: bool = option()
     num_classes: int = option()
+    num_outputs: int = option()
     model: Any = part()
     # The model itself, or the learner that it wraps.
     base: Any = part()
@@ -31,7 +32,7 @@ class Deployed(Record):
     x: Floats = signal()
     y: Floats = signal()
     w: Floats = signal()
-    predicted: float = learned(start=NAN)
+    predicted: Floats = learned("num_outputs", start=NAN)
     scores: Floats = learned("num_classes", start=NAN)
     warm: float = learned()
 
@@ -59,7 +60,7 @@ def is_new_label(base: Classifier, label: float) -> bool:
 
 @implements(show_scores, Classifier)
 def show_class_scores(base: Classifier, deployed: Deployed) -> None:
-    count = 0 if is_nan(deployed.predicted) else base.classes.count
+    count = 0 if is_nan(deployed.predicted[0]) else base.classes.count
     for k in range(deployed.num_classes):
         deployed.scores[k] = (base.decision.scores[k] if can_predict(base) else 0.0) if k < count else NAN
 
@@ -69,7 +70,7 @@ def answer_label(base: Classifier, deployed: Deployed) -> int:
     status = check_for_prediction(base, deployed.x)
     if status == OK:
         decide_or_stand_in(base, base.decision, deployed.x, 0)
-        deployed.predicted = base.classes.labels[base.decision.choice]
+        deployed.predicted[0] = base.classes.labels[base.decision.choice]
         show_scores(base, deployed)
     return status
 
@@ -78,7 +79,8 @@ def answer_label(base: Classifier, deployed: Deployed) -> int:
 def answer_response(base: Regressor, deployed: Deployed) -> int:
     status = predict_responses(base, deployed.x, deployed.chunk.responses)
     if status == OK:
-        deployed.predicted = deployed.chunk.responses[0]
+        for q in range(deployed.num_outputs):
+            deployed.predicted[q] = deployed.chunk.responses[0, q]
     return status
 
 
@@ -104,7 +106,8 @@ def step_model(deployed: Deployed) -> int:
     if status != OK:
         return status
     test_rows(deployed.base, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1)
-    deployed.predicted = prediction(deployed.base, deployed.chunk, 0)
+    for q in range(deployed.num_outputs):
+        deployed.predicted[q] = prediction(deployed.base, deployed.chunk, 0, q)
     show_scores(deployed.base, deployed)
     return learn(deployed)
 
@@ -126,7 +129,8 @@ def predict_model(deployed: Deployed) -> int:
 @kernel
 def reset_model(deployed: Deployed) -> int:
     reset(deployed.model)
-    deployed.predicted = NAN
+    for q in range(deployed.num_outputs):
+        deployed.predicted[q] = NAN
     show_scores(deployed.base, deployed)
     deployed.warm = 0.0
     return OK

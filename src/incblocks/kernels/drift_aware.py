@@ -9,7 +9,15 @@ from typing import Any
 from incblocks.kernels.detectors.detector import DRIFT, STABLE, WARNING, Detector, watch
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Losses
-from incblocks.kernels.model import is_warm, prediction, prepare_to_fit, reset, score_rows, train
+from incblocks.kernels.model import (
+    count_outputs,
+    is_warm,
+    prediction,
+    prepare_to_fit,
+    reset,
+    score_rows,
+    train,
+)
 from incblocks.kernels.prequential import History, finish_stream, look_before_training, note_chunk, test_rows
 from incblocks.kernels.runtime.clearing import clear, copy_state
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
@@ -90,9 +98,14 @@ def score_base(model: DriftAware, chunk: Any, x: Floats, y: Floats, w: Floats, s
         score_rows(model.base, chunk, x, y, w, start, stop)
 
 
+@implements(count_outputs, DriftAware, inline=True)
+def count_base_outputs(model: DriftAware) -> int:
+    return count_outputs(model.base)
+
+
 @implements(prediction, DriftAware, inline=True)
-def base_prediction(model: DriftAware, chunk: Any, row: int) -> float:
-    return prediction(model.base, chunk, row)
+def base_prediction(model: DriftAware, chunk: Any, row: int, q: int) -> float:
+    return prediction(model.base, chunk, row, q)
 
 
 @implements(note_chunk, DriftAware, inline=True)

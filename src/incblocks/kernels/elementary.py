@@ -22,23 +22,45 @@ def is_nan(x: float) -> bool:
 
 
 @inline_kernel
-def exp(x: float) -> float:
-    # Past these bounds the result is 0 or infinite anyway. NaN fails the first test.
-    bounded = x if x > -746.0 else -746.0
-    bounded = min(bounded, 710.0)
-    twos = floor(bounded * LOG2_E + 0.5)
-    r = (bounded - twos * LOG_2_HIGH) - twos * LOG_2_LOW
+def growth_beyond(x: float, twos: float) -> float:
+    """e^x / 2^twos - 1, where twos is the whole number nearest to x / log 2."""
+    r = (x - twos * LOG_2_HIGH) - twos * LOG_2_LOW
     # Taylor's series to r^13, in pairs, which shortens the chain of dependent operations.
     r2 = r * r
     r4 = r2 * r2
     low = (1.0 / 2.0 + r * (1.0 / 6.0)) + r2 * (1.0 / 24.0 + r * (1.0 / 120.0))
     middle = (1.0 / 720.0 + r * (1.0 / 5040.0)) + r2 * (1.0 / 40320.0 + r * (1.0 / 362880.0))
     high = (1.0 / 3628800.0 + r * (1.0 / 39916800.0)) + r2 * (1.0 / 479001600.0 + r * (1.0 / 6227020800.0))
-    series = 1.0 + (r + r2 * (low + r4 * (middle + r4 * high)))
+    return r + r2 * (low + r4 * (middle + r4 * high))
+
+
+@inline_kernel
+def exp(x: float) -> float:
+    # Past these bounds the result is 0 or infinite anyway. NaN fails the first test.
+    bounded = x if x > -746.0 else -746.0
+    bounded = min(bounded, 710.0)
+    twos = floor(bounded * LOG2_E + 0.5)
+    series = 1.0 + growth_beyond(bounded, twos)
     # Two factors, as one cannot reach the subnormal numbers.
     half = floor(0.5 * twos)
     result = series * power_of_two(int(half)) * power_of_two(int(twos - half))
     return x if is_nan(x) else result
+
+
+@inline_kernel
+def expm1_of_ordinary(x: float) -> float:
+    """e^x - 1 for an x between -700 and 700, without losing a small result."""
+    twos = floor(x * LOG2_E + 0.5)
+    power = power_of_two(int(twos))
+    return power * growth_beyond(x, twos) + (power - 1.0)
+
+
+@inline_kernel
+def tanh(x: float) -> float:
+    # Past 20 the result is 1 anyway. NaN fails the test.
+    drop = expm1_of_ordinary(-2.0 * (abs(x) if abs(x) < 20.0 else 20.0))
+    size = -drop / (2.0 + drop)
+    return size if x > 0.0 else (-size if x < 0.0 else x)
 
 
 @inline_kernel

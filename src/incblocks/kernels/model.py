@@ -71,6 +71,12 @@ def score_rows(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: i
 
 
 @generic
-def prediction(model: Any, chunk: Any, row: int) -> float:
-    """A scored row's response or label. Until the model can predict, its stand-in, or NaN if it has none."""
+def count_outputs(model: Any) -> int:
+    """The numbers in one prediction."""
+    return 1
+
+
+@generic
+def prediction(model: Any, chunk: Any, row: int, q: int) -> float:
+    """A scored row's label, or response q. Until the model can predict, its stand-in, or NaN if it has none."""
     return NAN

@@ -6,6 +6,7 @@ from incblocks.kernels.metrics import track
 from incblocks.kernels.model import (
     can_predict,
     check_chunk,
+    count_outputs,
     is_warm,
     prediction,
     prepare_to_fit,
@@ -21,12 +22,13 @@ class History(Record):
     """What a run over a stream leaves: a prediction for each row, and the figures after each chunk."""
 
     num_rows: int = option()
+    num_outputs: int = option()
     num_chunks: int = option()
     num_metrics: int = option()
     # The chunks again for a drift-aware model, and 0 for any other.
     num_watched: int = option()
     chunk_size: int = option()
-    predictions: Floats = scratch("num_rows")
+    predictions: Floats = scratch("num_rows", "num_outputs")
     cumulative: Floats = scratch("num_metrics", "num_chunks")
     window: Floats = scratch("num_metrics", "num_chunks")
     num_trained: Ints = scratch("num_chunks")
@@ -34,10 +36,13 @@ class History(Record):
     training: Ints = scratch("num_watched")
 
 
-def new_history(num_rows: int, chunk_size: int, num_metrics: int, is_watched: bool) -> History:
+def new_history(
+    num_rows: int, num_outputs: int, chunk_size: int, num_metrics: int, is_watched: bool
+) -> History:
     num_chunks = -(-num_rows // chunk_size)
     return History(
         num_rows=num_rows,
+        num_outputs=num_outputs,
         num_chunks=num_chunks,
         num_metrics=num_metrics,
         num_watched=num_chunks * is_watched,
@@ -105,7 +110,8 @@ def update_metrics_and_fit(model: Any, chunk: Any, x: Floats, y: Floats, w: Floa
 @inline_kernel
 def note_predictions(model: Any, chunk: Any, history: History, start: int, stop: int) -> None:
     for i in range(start, stop):
-        history.predictions[i] = prediction(model, chunk, i - start)
+        for q in range(count_outputs(model)):
+            history.predictions[i, q] = prediction(model, chunk, i - start, q)
 
 
 @kernel

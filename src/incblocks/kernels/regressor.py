@@ -1,14 +1,13 @@
-"""A regressor on a bank of one: checking, fitting, predicting and losses."""
+"""What all regressors share: checking a chunk, predicting its responses, and their losses."""
+
+from typing import Any
 
 from incblocks.kernels import model as any_model
-from incblocks.kernels.elementary import is_nan
-from incblocks.kernels.linear.bank import Bank, epsilon_of, has_coefficients, is_estimating, raw_score
-from incblocks.kernels.linear.training import train_bank
 from incblocks.kernels.metrics import Losses, Metrics
 from incblocks.kernels.model import Queue
-from incblocks.kernels.rows import check_finite, check_numbers, is_complete, labelled_weight, weight_of
+from incblocks.kernels.rows import check_finite, check_numbers, is_complete, labelled_weight
 from incblocks.kernels.runtime.clearing import clear
-from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
+from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Ints, Record, learned, option, part, scratch
 from incblocks.kernels.status import INFINITE_PREDICTOR, NOT_FITTED, OK, Fault
@@ -23,8 +22,7 @@ ERROR_CODES = {"mse": SQUARED_ERROR, "squarederror": SQUARED_ERROR, "epsiloninse
 
 class Regressor(Record):
     warmup_period: int = option()
-    no_coding: Floats = option(0, 1)
-    bank: Bank = part()
+    learner: Any = part()
     metrics: Metrics = part()
     fault: Fault = part()
     num_trained: int = learned()
@@ -33,30 +31,75 @@ class Regressor(Record):
 
 class PredictedChunk(Record):
     capacity: int = option()
+    num_responses: int = option()
     num_metrics: int = option()
     loss_codes: Ints = option("num_metrics")
     losses: Losses = part()
     queue: Queue = part()
-    responses: Floats = scratch("capacity")
+    responses: Floats = scratch("capacity", "num_responses")
 
 
-def new_predicted_chunk(capacity: int, loss_codes: list[int]) -> PredictedChunk:
+def new_predicted_chunk(capacity: int, num_responses: int, loss_codes: list[int]) -> PredictedChunk:
     sizes = {"capacity": capacity, "num_metrics": len(loss_codes)}
     return PredictedChunk(
-        loss_codes=loss_codes, losses=Losses(**sizes), queue=Queue(capacity=capacity), **sizes
+        num_responses=num_responses,
+        loss_codes=loss_codes,
+        losses=Losses(**sizes),
+        queue=Queue(capacity=capacity),
+        **sizes,
     )
 
 
-@implements(any_model.can_predict, Regressor)
+@generic
+def count_responses(learner: Any) -> int:
+    return 1
+
+
+@generic
+def has_responses(learner: Any) -> bool:
+    return False
+
+
+@generic
+def has_stand_in(learner: Any) -> bool:
+    """Whether 0 is the answer until there are responses, as it is once an estimation period has begun."""
+    return False
+
+
+@generic
+def is_prepared(learner: Any) -> bool:
+    """Whether the periods that come before the warm-up are over."""
+    return True
+
+
+@generic
+def insensitivity(learner: Any) -> float:
+    """The epsilon of the epsilon-insensitive loss."""
+    return 0.0
+
+
+@generic
+def respond(learner: Any, x: Floats, i: int, responses: Floats, row: int) -> None:
+    """Write the responses to row i, which is complete, into a row of `responses`."""
+    return
+
+
+@generic
+def learn_responses(
+    learner: Any, model: Regressor, queue: Queue, x: Floats, y: Floats, w: Floats, start: int, stop: int
+) -> int:
+    """Learn from the rows, and count in the model those that are trained on or skipped."""
+    return OK
+
+
+@implements(any_model.can_predict, Regressor, inline=True)
 def can_regress(model: Regressor) -> bool:
-    return has_coefficients(model.bank, 0)
+    return has_responses(model.learner)
 
 
-@implements(any_model.is_warm, Regressor)
+@implements(any_model.is_warm, Regressor, inline=True)
 def is_regressor_warm(model: Regressor) -> bool:
-    return (
-        can_regress(model) and not is_estimating(model.bank, 0) and model.num_trained >= model.warmup_period
-    )
+    return can_regress(model) and is_prepared(model.learner) and model.num_trained >= model.warmup_period
 
 
 @implements(any_model.reset, Regressor)
@@ -71,51 +114,57 @@ def check_responses(model: Regressor, x: Floats, y: Floats, w: Floats) -> int:
 
 @implements(any_model.train, Regressor, inline=True)
 def train_regressor(
-    model: Regressor, chunk: PredictedChunk, x: Floats, y: Floats, w: Floats, start: int, stop: int
+    model: Regressor, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int
 ) -> int:
-    queue = chunk.queue
-    count = 0
-    for i in range(start, stop):
-        weight = weight_of(x, y, w, i)
-        if weight > 0.0:
-            queue.rows[count] = i
-            queue.targets[count] = y[i, 0]
-            queue.weights[count] = weight
-            queue.importances[count] = weight
-            count += 1
-    queue.count = count
-    model.num_skipped += stop - start - count
-    status = train_bank(model.bank, queue, model.no_coding, x)
-    model.num_trained = model.bank.rows_trained[0]
-    return status
+    return learn_responses(model.learner, model, chunk.queue, x, y, w, start, stop)
 
 
 @inline_kernel
 def stand_in_response(model: Regressor) -> float:
-    return 0.0 if model.bank.estimation.num_estimated[0] > 0 else NAN
+    return 0.0 if has_stand_in(model.learner) else NAN
 
 
 @inline_kernel
-def respond(model: Regressor, x: Floats, i: int) -> float:
-    return raw_score(model.bank, 0, x, i) if is_complete(x, i) else NAN
+def respond_if_complete(model: Regressor, x: Floats, i: int, responses: Floats, row: int) -> None:
+    if is_complete(x, i):
+        respond(model.learner, x, i, responses, row)
+    else:
+        for q in range(count_responses(model.learner)):
+            responses[row, q] = NAN
 
 
 @kernel
 def predict_responses(model: Regressor, x: Floats, responses: Floats) -> int:
-    if not can_regress(model) and is_nan(stand_in_response(model)):
+    if not (can_regress(model) or has_stand_in(model.learner)):
         return NOT_FITTED
     status = check_finite(x, INFINITE_PREDICTOR, model.fault)
     if status == OK:
         for i in range(x.shape[0]):
-            responses[i] = respond(model, x, i) if can_regress(model) else stand_in_response(model)
+            if can_regress(model):
+                respond_if_complete(model, x, i, responses, i)
+            else:
+                for q in range(count_responses(model.learner)):
+                    responses[i, q] = 0.0
     return status
 
 
 @inline_kernel
-def error_of(code: int, model: Regressor, residual: float) -> float:
+def squared_error(model: Regressor, y: Floats, i: int, responses: Floats, row: int) -> float:
+    """The mean over the responses."""
+    count = count_responses(model.learner)
+    total = 0.0
+    for q in range(count):
+        residual = y[i, q] - responses[row, q]
+        total += residual * residual
+    return total / float(count)
+
+
+@inline_kernel
+def error_of(code: int, model: Regressor, square: float, residual: float) -> float:
+    """`residual` is the first response's: no learner with several has an epsilon."""
     if code == SQUARED_ERROR:
-        return residual * residual
-    return max(abs(residual) - epsilon_of(model.bank, 0), 0.0) if code == INSENSITIVE_ERROR else NAN
+        return square
+    return max(abs(residual) - insensitivity(model.learner), 0.0) if code == INSENSITIVE_ERROR else NAN
 
 
 @inline_kernel
@@ -127,12 +176,15 @@ def score_responses(
     total = 0.0
     for i in range(start, stop):
         row = i - start
-        residual = y[i, 0] - chunk.responses[row]
-        # Its square must be finite, or one wild row would spoil the cumulative mean for good.
-        weight = labelled_weight(y, w, i) if abs(residual) < 1.0e150 else 0.0
-        losses.errors[row] = residual * residual if weight > 0.0 else NAN
+        square = squared_error(model, y, i, chunk.responses, row)
+        residual = y[i, 0] - chunk.responses[row, 0]
+        # It must be finite, or one wild row would spoil the cumulative mean for good.
+        weight = labelled_weight(y, w, i) if square < 1.0e300 else 0.0
+        losses.errors[row] = square if weight > 0.0 else NAN
         for m in range(chunk.num_metrics):
-            losses.values[row, m] = error_of(chunk.loss_codes[m], model, residual) if weight > 0.0 else NAN
+            losses.values[row, m] = (
+                error_of(chunk.loss_codes[m], model, square, residual) if weight > 0.0 else NAN
+            )
         losses.shares[row] = weight
         total += weight
     if total > 0.0:
@@ -147,10 +199,15 @@ def regress_rows(
     model: Regressor, chunk: PredictedChunk, x: Floats, y: Floats, w: Floats, start: int, stop: int
 ) -> None:
     for i in range(start, stop):
-        chunk.responses[i - start] = respond(model, x, i)
+        respond_if_complete(model, x, i, chunk.responses, i - start)
     score_responses(model, chunk, y, w, start, stop)
 
 
+@implements(any_model.count_outputs, Regressor, inline=True)
+def count_regressor_outputs(model: Regressor) -> int:
+    return count_responses(model.learner)
+
+
 @implements(any_model.prediction, Regressor, inline=True)
-def predicted_response(model: Regressor, chunk: PredictedChunk, row: int) -> float:
-    return float(chunk.responses[row]) if can_regress(model) else stand_in_response(model)
+def predicted_response(model: Regressor, chunk: PredictedChunk, row: int, q: int) -> float:
+    return float(chunk.responses[row, q]) if can_regress(model) else stand_in_response(model)

@@ -30,7 +30,7 @@ class MetricHistory(NamedTuple):
 
 
 class _Answers(NamedTuple):
-    """A stream as the kernels saw it, with each label as its code."""
+    """A stream as the kernels saw it: a column for each response, or one of the labels' codes."""
 
     predicted: Floats
     actual: Floats
@@ -42,8 +42,8 @@ class _Answers(NamedTuple):
         """Each row's loss times its weight, and its weight. Both are 0 for a row that is left out."""
         residuals = self.actual - self.predicted
         weights = self.weights if len(self.weights) else 1.0
-        losses = residuals**2 if self.is_regression else residuals != 0
-        counts = ~np.isnan(residuals) & (weights >= SMALLEST_WEIGHT)
+        losses = (residuals**2 if self.is_regression else residuals != 0).mean(axis=1)
+        counts = ~np.isnan(residuals).any(axis=1) & (weights >= SMALLEST_WEIGHT)
         return np.stack([np.where(counts, losses * weights, 0.0), np.where(counts, weights, 0.0)])
 
 
@@ -60,6 +60,7 @@ class Trace:
     _answers: _Answers = field(repr=False)
     _window_size: int = field(repr=False)
     _estimates: bool = field(repr=False)
+    _tuning_period: int = field(repr=False)
 
     @cached_property
     def stream_loss(self) -> MetricHistory:
@@ -77,11 +78,14 @@ class Trace:
     def period_ends(self) -> dict[str, Ints]:
         """The rows at which each kind of period was seen to end. They run again after a drift."""
         counts, never = self.num_training_observations, np.zeros(0, np.bool_)
-        # The chunk that ends an estimation period is split, and the rest of it is learned.
-        estimated = _last_chunks(counts == 0 if self._estimates else never) + 1
+        # The chunk that ends the wait for training is split, and the rest of it is learned.
+        first = _last_chunks(counts == 0) + 1
+        waits_end = np.maximum(self.rows[first] - counts[first], self.rows[first - 1])
+        estimated = waits_end - self._tuning_period
         unmeasured = np.isnan(next(iter(self.metrics.values())).cumulative)
         return {
-            "estimation": np.maximum(self.rows[estimated] - counts[estimated], self.rows[estimated - 1]),
+            "estimation": estimated[(estimated > 0) & self._estimates],
+            **({"tuning": waits_end} if self._tuning_period else {}),
             "warm-up": self.rows[_last_chunks(unmeasured)],
             "training": self.rows[_last_chunks(never if self.is_training is None else self.is_training) + 1],
         }
@@ -134,9 +138,11 @@ class _Run:
 
     def _start(self, y: Floats, w: Floats) -> None:
         # Copies, since these may be the caller's own arrays.
-        self.actual, self.weights = y.flatten(), w.flatten()
+        self.actual, self.weights = y.copy(), w.flatten()
         num_metrics = len(self.model._learner._settings.metrics)
-        self.history = prequential.new_history(len(y), self.chunk_size, num_metrics, self.is_watched)
+        self.history = prequential.new_history(
+            len(y), y.shape[1], self.chunk_size, num_metrics, self.is_watched
+        )
 
     def compiled(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         self._start(y, w)
@@ -153,7 +159,7 @@ class _Run:
         for index, start in enumerate(range(0, len(x), self.chunk_size)):
             rows = slice(start, start + self.chunk_size)
             try:
-                self.history.predictions[rows] = learner._predict_codes(x[rows])
+                self.history.predictions[rows] = learner._predict_codes(x[rows]).reshape(targets[rows].shape)
             except NotFittedError:
                 self.history.predictions[rows] = np.nan
             if status := model._test_then_train_in_python(engine, x[rows], targets[rows], w[rows]):
@@ -165,9 +171,10 @@ class _Run:
         history, learner = self.history, self.model._learner
         ends = np.arange(self.chunk_size, history.num_rows + self.chunk_size, self.chunk_size)
         ends[-1:] = history.num_rows
+        predicted = history.predictions[:, 0] if history.num_outputs == 1 else history.predictions
         histories = map(MetricHistory, history.cumulative, history.window)
         return Trace(
-            predictions=learner._targets.decode(history.predictions),
+            predictions=learner._targets.decode(predicted),
             rows=ends,
             num_training_observations=history.num_trained,
             metrics=dict(zip(learner._settings.metrics, histories, strict=True)),
@@ -178,4 +185,5 @@ class _Run:
             ),
             _window_size=learner.metrics_window_size,
             _estimates=getattr(learner, "estimation_period", 0) > 0,
+            _tuning_period=getattr(getattr(learner, "training_options", None), "tuning_period", 0),
         )

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from incblocks.learners.bank_regressor import BankRegressor
 from incblocks.learners.binary import BinaryClassifier
 from incblocks.learners.one_member import OnRandomFeatures
-from incblocks.learners.regressor import IncrementalRegressor
 
 
 class KernelClassifier(OnRandomFeatures, BinaryClassifier, learner=True):
@@ -39,7 +39,7 @@ class KernelClassifier(OnRandomFeatures, BinaryClassifier, learner=True):
         super().__init__(locals())
 
 
-class KernelRegressor(OnRandomFeatures, IncrementalRegressor, learner=True):
+class KernelRegressor(OnRandomFeatures, BankRegressor, learner=True):
     """An SVM or least-squares regressor, with a Gaussian kernel, that learns from a stream."""
 
     def __init__(

@@ -238,7 +238,7 @@ class Learner(Model):
         if status == codes.BAD_WEIGHT:
             return InputError(f"{reason}: weights[{row}] is {w[row, 0]}")
         if status in (codes.INFINITE_LABEL, codes.UNKNOWN_LABEL):
-            return InputError(self._targets.complaint(status, row, float(y[row, 0])))
+            return InputError(self._targets.complaint(status, row, float(y[row, column])))
         name = f" (column {engine.names[column]!r})" if engine.names else ""
         return InputError(f"{reason}: X[{row}, {column}]{name} is {x[row, column]}")
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from incblocks.learners.bank_regressor import BankRegressor
 from incblocks.learners.binary import BinaryClassifier
 from incblocks.learners.one_member import OnPredictors
-from incblocks.learners.regressor import IncrementalRegressor
 
 
 class LinearClassifier(OnPredictors, BinaryClassifier, learner=True):
@@ -40,7 +40,7 @@ class LinearClassifier(OnPredictors, BinaryClassifier, learner=True):
         super().__init__(locals())
 
 
-class LinearRegressor(OnPredictors, IncrementalRegressor, learner=True):
+class LinearRegressor(OnPredictors, BankRegressor, learner=True):
     """A linear SVM or least-squares regressor that learns from a stream."""
 
     def __init__(

@@ -17,6 +17,7 @@ ROW_NAMES = {
     "hinge": "HingeLoss",
     "logit": "LogitLoss",
     "quadratic": "QuadraticLoss",
+    "crossentropy": "CrossEntropyLoss",
     "mse": "MeanSquaredError",
     "squarederror": "MeanSquaredError",
     "epsiloninsensitive": "EpsilonInsensitiveLoss",

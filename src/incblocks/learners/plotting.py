@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
 # More than a figure has pixels across, so thinning to this many spans does not show.
 _SPANS = 2000
-_PERIOD_STYLES = {"estimation": ("#999999", ":"), "warm-up": ("#009e73", "-."), "training": ("#56b4e9", "--")}
+_PERIOD_STYLES = {
+    "estimation": ("#999999", ":"),
+    "tuning": ("#d55e00", ":"),
+    "warm-up": ("#009e73", "-."),
+    "training": ("#56b4e9", "--"),
+}
 _MARK_COLOURS = ("#cc79a7", "#000000", "#8c564b", "#7f3fbf")
 _STATUS_COLOURS = {"stable": "#009e73", "warning": "#e69f00", "drift": "#d55e00"}
 Values = NDArray[Any]

@@ -1,42 +1,41 @@
-"""What the linear and kernel regressors share."""
+"""What every incremental regressor does. A subclass supplies its options and its learner's record."""
 
-from collections.abc import Callable, Mapping
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from incblocks.errors import InputError
 from incblocks.kernels import regressor as kernels
-from incblocks.kernels.linear.bank import Bank, epsilon_of
 from incblocks.kernels.metrics import Metrics
-from incblocks.kernels.runtime.records import Floats
+from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.kernels.status import Fault
 from incblocks.learners import callables, options
-from incblocks.learners.banks import new_bank
 from incblocks.learners.inputs import FLOAT64, as_column, as_floats
-from incblocks.learners.learner import Learned
-from incblocks.learners.members import read_member
+from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Family, Loss, MetricOptions
-from incblocks.learners.one_member import OneMember
 
-_SQUARES = ("mse", "squarederror")
-_FAMILIES = {
-    "svm": Family(
-        "epsiloninsensitive",
-        "mse",
-        "squarederror",
-        ("epsiloninsensitive", *_SQUARES),
-        ("Y", "YFit"),
-        "responses",
-    ),
-    "leastsquares": Family("mse", "mse", "squarederror", _SQUARES, ("Y", "YFit"), "responses"),
-}
+LEAST_SQUARES = Family("mse", "mse", "squarederror", ("mse", "squarederror"), ("Y", "YFit"), "responses")
 
 
 @dataclass(frozen=True)
 class RegressorOptions(MetricOptions):
     response_transform: str | Callable[..., Any]
+
+    @classmethod
+    def read(
+        cls, family: Family, given: Mapping[str, Any], transforms: Collection[str] = ("none",)
+    ) -> "RegressorOptions":
+        """`given` holds a constructor's arguments."""
+        transform = given["response_transform"]
+        if callable(transform):
+            options.check_arguments("response_transform", transform, ("YFit",))
+        else:
+            options.one_of("response_transform", transform, transforms, " or a function")
+        return cls(response_transform=transform, **cls.fields_from(family, given))
 
     @property
     def has_callables(self) -> bool:
@@ -44,42 +43,53 @@ class RegressorOptions(MetricOptions):
 
 
 class Responses:
+    """Kernels have a column for each response. A user's array for a single response is flat."""
+
     is_open = False
 
+    def __init__(self, count: int) -> None:
+        self.count = count
+
     def encode(self, y: Any) -> Floats:
-        if isinstance(y, float):
+        if isinstance(y, float) and self.count == 1:
             return np.array(y, ndmin=2)
         is_ready = type(y) is np.ndarray and y.dtype is FLOAT64 and y.flags.carray
-        return as_column(y if is_ready else as_floats(y, "y"), "y")
+        values: Floats = y if is_ready else as_floats(y, "y")
+        if self.count == 1:
+            return as_column(values, "y")
+        if values.ndim < 2:
+            values = values.reshape(1, -1) if values.size else values.reshape(0, self.count)
+        if values.shape[1:] != (self.count,):
+            raise InputError(
+                f"y must hold {self.count} responses for each row, but its shape is {np.shape(y)}"
+            )
+        return values
 
     def decode(self, predictions: Floats) -> NDArray[Any]:
-        return predictions
+        return predictions.reshape(-1) if self.count == 1 else predictions
 
     def adopt_from(self, state: Any) -> None:
         pass
 
     def complaint(self, status: int, row: int, value: float) -> str:
-        return f"a response is infinite, or above 1e100 in size: y[{row}] is {value}"
+        verb = "is" if self.count == 1 else "holds"
+        return f"a response is infinite, or above 1e100 in size: y[{row}] {verb} {value}"
 
 
-class IncrementalRegressor(OneMember):
+class IncrementalRegressor(Learner):
     _settings: RegressorOptions
+    _targets: Responses
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        self._member = member = read_member(given, tuple(_FAMILIES))
-        transform = given["response_transform"]
-        if callable(transform):
-            options.check_arguments("response_transform", transform, ("YFit",))
-        else:
-            options.one_of("response_transform", transform, ("none",), " or a function")
-        self._targets = Responses()
-        settings = RegressorOptions(
-            **MetricOptions.fields_from(_FAMILIES[member.learner], given), response_transform=transform
-        )
-        super().__init__(settings, member.width(given["num_predictors"]))
+    def __init__(self, settings: RegressorOptions, width: int, num_responses: int = 1) -> None:
+        self._targets = Responses(num_responses)
+        super().__init__(settings, width)
+
+    @abstractmethod
+    def _new_learner(self, width: int, bytes_taken: int) -> Record:
+        """An empty learner. Its size is checked before it is allocated."""
 
     def predict(self, X: Any) -> Floats:
-        """The response for each row."""
+        """The response for each row, or a row of them if the model has several."""
         with self._lock:
             return self._predict_codes(self._predictors(X))
 
@@ -90,24 +100,14 @@ class IncrementalRegressor(OneMember):
         )
 
     @property
-    def epsilon(self) -> float | None:
-        return epsilon_of(self._bank, 0) if self._member.learner == "svm" else None
-
-    @property
     def response_transform(self) -> str | Callable[..., Any]:
         return self._settings.response_transform
-
-    @property
-    def _bank(self) -> Bank:
-        bank: Bank = self._engine.state.bank
-        return bank
 
     def _new_state(self, width: int, learned: Learned) -> kernels.Regressor:
         sizes = self._settings.metrics_sizes
         return kernels.Regressor(
             warmup_period=self._settings.metrics_warmup_period,
-            no_coding=np.empty((0, 1)),
-            bank=new_bank([self._member], width, self._member.random_state, Metrics.bytes_needed(sizes)),
+            learner=self._new_learner(width, Metrics.bytes_needed(sizes)),
             metrics=Metrics(**sizes),
             fault=Fault(),
         )
@@ -117,29 +117,32 @@ class IncrementalRegressor(OneMember):
             kernels.ERROR_CODES[loss] if isinstance(loss, str) else kernels.CUSTOM_ERROR
             for loss in losses.values()
         ]
-        return kernels.new_predicted_chunk(num_rows, codes)
+        return kernels.new_predicted_chunk(num_rows, self._targets.count, codes)
 
     def _predict_codes(self, x: Floats) -> Floats:
-        responses = np.empty(len(x))
-        status = self._engine.call(kernels.predict_responses, x, responses)
+        columns = np.empty((len(x), self._targets.count))
+        status = self._engine.call(kernels.predict_responses, x, columns)
         if status:
             raise self._error(self._engine, status, x)
-        transform = self._settings.response_transform
+        responses, transform = self._targets.decode(columns), self._settings.response_transform
         if callable(transform) and self.can_predict:
             return callables.transformed(transform, responses, "response_transform")
         return responses
 
     def _score(self, losses: Mapping[str, Loss], x: Floats, y: Floats, w: Floats) -> kernels.PredictedChunk:
         chunk = self._new_chunk(len(x), losses)
-        chunk.responses[:] = self._predict_codes(x)
+        chunk.responses[:] = self._predict_codes(x).reshape(chunk.responses.shape)
         self._engine.call(kernels.score_responses, chunk, y, w, 0, len(x))
         for column, (name, loss) in enumerate(losses.items()):
             if callable(loss):
                 chunk.losses.values[:, column] = callables.row_losses(
-                    name, loss, chunk.losses, (y[:, 0], chunk.responses)
+                    name, loss, chunk.losses, self._actual_and_predicted(y, chunk)
                 )
         return chunk
 
     def _custom_loss(self, function: Any, x: Floats, y: Floats, w: Floats) -> float:
         chunk = self._score({}, x, y, w)
-        return callables.chunk_loss(function, chunk.losses, (y[:, 0], chunk.responses))
+        return callables.chunk_loss(function, chunk.losses, self._actual_and_predicted(y, chunk))
+
+    def _actual_and_predicted(self, y: Floats, chunk: kernels.PredictedChunk) -> tuple[Floats, Floats]:
+        return self._targets.decode(y), self._targets.decode(chunk.responses)

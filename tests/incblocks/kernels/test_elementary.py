@@ -34,6 +34,8 @@ CASES = {
         [*map(float, range(171)), 1e3, 1e6, 1e15, 1e100],
         2,
     ),
+    "expm1_of_ordinary": (math.expm1, [*spread((-1e-9, 1e-9), (-1, 1), (-700, 700)), 0.0], 2),
+    "tanh": (math.tanh, [*spread((-1e-9, 1e-9), (-1, 1), (-25, 25)), 0.0, TINIEST, 1e300, -math.inf], 3),
 }
 
 
