@@ -127,7 +127,7 @@ def test_options_defaults_properties_and_methods_are_those_of_the_code(name):
         ("| `prior` | `", "| `priors` | `"),
         ("| `is_warm` |", "| `warm` |"),
         ("| `reset()` |", "| `reset()` | |\n| `restart()` |"),
-        ("`predict(X, cost=None)`", "`predict(X)`"),
+        ("`predict(X, cost=None, ", "`predict(X, "),
         ("loss_fun=None", 'loss_fun="mincost"'),
     ],
 )

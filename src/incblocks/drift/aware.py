@@ -12,7 +12,7 @@ from incblocks.errors import InputError, OptionError, SavedModelError
 from incblocks.kernels.drift_aware import DriftAware, Watch, is_training
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
-from incblocks.learners import options
+from incblocks.learners import display, options
 from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Loss, MetricValue
@@ -58,36 +58,48 @@ class DriftAwareLearner(Model, learner=True):
         )
         self._engine = self._wrapping(base._engine, None)
 
-    def update_metrics(self, X: Any, y: Any, weights: Any = None) -> Self:
+    def update_metrics(self, X: Any, y: Any, weights: Any = None, observations_in: str = "rows") -> Self:
         """Score a chunk into the metrics. The detector does not see it."""
-        self._base.update_metrics(X, y, weights)
+        self._base.update_metrics(X, y, weights, observations_in=observations_in)
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any, observations_in: str = "rows") -> NDArray[Any]:
         """The base learner's label or response for each row."""
-        predictions: NDArray[Any] = self._of_base("predict")(X)
+        predictions: NDArray[Any] = self._of_base("predict")(X, observations_in=observations_in)
         return predictions
 
-    def predict_scores(self, X: Any) -> Floats:
+    def predict_scores(self, X: Any, observations_in: str = "rows") -> Floats:
         """The base classifier's scores."""
-        scores: Floats = self._of_base("predict_scores")(X)
+        scores: Floats = self._of_base("predict_scores")(X, observations_in=observations_in)
         return scores
 
-    def predict_costs(self, X: Any, cost: Any = None) -> Floats:
+    def predict_costs(self, X: Any, cost: Any = None, observations_in: str = "rows") -> Floats:
         """A naive Bayes base's expected costs."""
-        costs: Floats = self._of_base("predict_costs")(X, cost)
+        costs: Floats = self._of_base("predict_costs")(X, cost, observations_in)
         return costs
 
-    def loss(self, X: Any, y: Any, weights: Any = None, loss_fun: Loss | None = None) -> float:
+    def loss(
+        self, X: Any, y: Any, weights: Any = None, loss_fun: Loss | None = None, observations_in: str = "rows"
+    ) -> float:
         """The base learner's weighted mean loss on this chunk."""
-        return self._base.loss(X, y, weights, loss_fun)
+        return self._base.loss(X, y, weights, loss_fun, observations_in=observations_in)
 
-    def per_observation_loss(self, X: Any, y: Any, loss_fun: Loss | None = None) -> Floats:
+    def per_observation_loss(
+        self, X: Any, y: Any, loss_fun: Loss | None = None, observations_in: str = "rows"
+    ) -> Floats:
         """The base learner's loss on each row."""
-        return self._base.per_observation_loss(X, y, loss_fun)
+        return self._base.per_observation_loss(X, y, loss_fun, observations_in=observations_in)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.drift_status.name.lower()}, around {self._base!r}>"
+
+    def _repr_html_(self) -> str:
+        with self._lock:
+            base = self._base
+            facts = {"Drift status": self.drift_status.name.lower(), "Detector": repr(self._detector)}
+            own = {name: getattr(self, name) for name in _ARGUMENTS[2:]}
+            title = f"{type(self).__name__} around {type(base).__name__}"
+            return display.card(title, facts | base._facts(), base.metrics, own | base._arguments())
 
     @property
     def base_learner(self) -> Any:
@@ -168,9 +180,12 @@ class DriftAwareLearner(Model, learner=True):
         return self._base
 
     def _of_base(self, method: str) -> Any:
-        if not hasattr(self._base, method):
-            raise InputError(f"the base learner is a {type(self._base).__name__}, which has no {method}")
-        return getattr(self._base, method)
+        try:
+            return getattr(self._base, method)
+        except AttributeError:
+            raise InputError(
+                f"the base learner is a {type(self._base).__name__}, which has no {method}"
+            ) from None
 
     def _wrapping(self, base: Engine, temporary: Any) -> Engine:
         """An engine around a base learner's, with as much room in its temporary learner."""

@@ -1,7 +1,8 @@
 """What every drift detector offers, and running one over a whole stream."""
 
+import copy
 import enum
-import functools
+import time
 from abc import abstractmethod
 from os import PathLike
 from pathlib import Path
@@ -17,6 +18,7 @@ from incblocks.kernels.runtime.compiler import compiled
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats, Ints, Record
+from incblocks.learners import display
 from incblocks.learners.inputs import as_column, as_floats
 from incblocks.learners.options import number_between, one_of, whole_number
 from incblocks.learners.saving import Saveable, Snapshot
@@ -32,6 +34,7 @@ class DriftStatus(enum.IntEnum):
 
 _STATUSES = tuple(DriftStatus)
 _SCALARS = frozenset({float, int, bool, np.float64, np.float32, np.int64, np.bool_})
+_SECONDS_BETWEEN_TRIES = 1e-4
 _UNIT_WEIGHTS: Floats = np.empty(0)
 
 
@@ -64,21 +67,32 @@ class DriftDetector(Saveable):
         self._method: Any = method
         self._state = kernels.Detector(is_binary=options["input_type"] == "binary", method=method)
         self._entries: dict[Kernel, Kernel] = {}
+        # Kernels release the GIL, so threads take turns, by deleting this. A lock would add half to a call's time.
+        self._is_idle = True
+        self._watch_value: Kernel = self._watch_first_value
 
     def detect_drift(self, values: Any, weights: Any = None) -> DriftStatus:
         """Take one value, or a chunk of them in order. A drift anywhere in a chunk is the chunk's status."""
         if weights is None and type(values) in _SCALARS:
             try:
-                status: int = self._watch_value(self._state, float(values))
-            except OverflowError:
-                status = kernels.REFUSED
-            if status >= 0:
-                return _STATUSES[status]
+                del self._is_idle
+            except AttributeError:
+                # Another thread has its turn, and the way below waits for it.
+                pass
+            else:
+                try:
+                    status: int = self._watch_value(self._state, float(values))
+                except OverflowError:
+                    status = kernels.REFUSED
+                finally:
+                    self._is_idle = True
+                if status >= 0:
+                    return _STATUSES[status]
         return DriftStatus(self._call(kernels.watch_weighted, *self._read(values, weights)))
 
     def reset(self) -> Self:
         """Forget every value. The options stay."""
-        clear(self._state)
+        self._in_turn(clear)
         return self
 
     def export(self, to: str, out: str | PathLike[str], name: str = "detector") -> list[Path]:
@@ -86,10 +100,18 @@ class DriftDetector(Saveable):
         from incblocks.export.exporting import detector_files
         from incblocks.export.folder import write_folder
 
-        return write_folder(Path(out), detector_files(self, to, name))
+        return write_folder(Path(out), detector_files(copy.copy(self), to, name))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.drift_status.name.lower()}, {self.num_training_observations} values>"
+
+    def _repr_html_(self) -> str:
+        facts = {
+            "Status": self.drift_status.name.lower(),
+            "Values": f"{self.num_training_observations:,}",
+            "Mean": display.figure(self.mean if self.num_training_observations else np.nan),
+        }
+        return display.card(type(self).__name__, facts, {}, self._options)
 
     @property
     def alternative(self) -> str:
@@ -143,14 +165,26 @@ class DriftDetector(Saveable):
     @abstractmethod
     def mean(self) -> float: ...
 
-    @functools.cached_property
-    def _watch_value(self) -> Kernel:
-        return compiled(kernels.watch_value, self._state, 0.0)
+    def _watch_first_value(self, state: Record, value: float) -> Any:
+        self._watch_value = compiled(kernels.watch_value, state, value)
+        return self._watch_value(state, value)
 
     def _call(self, kernel: Kernel, *arguments: Any) -> Any:
         if kernel not in self._entries:
             self._entries[kernel] = compiled(kernel, self._state, *arguments)
-        return self._entries[kernel](self._state, *arguments)
+        return self._in_turn(self._entries[kernel], *arguments)
+
+    def _in_turn(self, function: Kernel, *arguments: Any) -> Any:
+        while True:
+            try:
+                del self._is_idle
+            except AttributeError:
+                time.sleep(_SECONDS_BETWEEN_TRIES)
+                continue
+            try:
+                return function(self._state, *arguments)
+            finally:
+                self._is_idle = True
 
     def _read(self, values: Any, weights: Any) -> tuple[Floats, Floats]:
         """Values and weights that the kernels can trust."""
@@ -179,7 +213,7 @@ class DriftDetector(Saveable):
         """Whether the statistics that were loaded agree with each other."""
 
     def _snapshot(self) -> Snapshot:
-        learned = {name: values.copy() for name, values in learned_values(self._state).items()}
+        learned = self._in_turn(lambda state: copy.deepcopy(learned_values(state)))
         return Snapshot(dict(self._options), None, [], learned)
 
     def _resume(self, snapshot: Snapshot) -> None:

@@ -1,6 +1,5 @@
 """The three drift detectors: their options, and their statistics as properties."""
 
-import inspect
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -235,10 +234,6 @@ _METHODS: dict[str, type[DDM | HDDMA | HDDMW]] = {"ddm": DDM, "hddma": HDDMA, "h
 def drift_detector(name: str = "hddma", **options: Any) -> DriftDetector:
     """A detector by the name of its method, in either case."""
     method = _METHODS[one_of("name", name.lower() if isinstance(name, str) else name, _METHODS)]
-    accepted = inspect.signature(method).parameters
-    for option in options:
-        if option not in accepted:
-            raise OptionError(f"{method.__name__} has no option {option!r}; it has {', '.join(accepted)}")
     return method(**options)
 
 

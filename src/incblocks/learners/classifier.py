@@ -37,21 +37,13 @@ class IncrementalClassifier(Learner):
     def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
         """An empty learner with room for `learned` and more. Its size is checked before it is allocated."""
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any, observations_in: str = "rows") -> NDArray[Any]:
         """The label of largest score for each row."""
-        with self._lock:
-            return self._targets.array[self._predict(self._predictors(X))]
+        return self._answer(self._labels, X, observations_in)
 
-    def predict_scores(self, X: Any) -> Floats:
+    def predict_scores(self, X: Any, observations_in: str = "rows") -> Floats:
         """Each row's score for each class, in the order of `class_names`."""
-        with self._lock:
-            return self._scores(self._predictors(X))
-
-    def __repr__(self) -> str:
-        return (
-            f"<{type(self).__name__}: {len(self._targets.names)} classes, {self.num_predictors} predictors, "
-            f"{self.num_training_observations} rows learned>"
-        )
+        return self._answer(self._scores, X, observations_in)
 
     @property
     def class_names(self) -> list[Any]:
@@ -95,6 +87,9 @@ class IncrementalClassifier(Learner):
         if status:
             raise self._error(engine, status, x)
         return choices
+
+    def _labels(self, x: Floats) -> NDArray[Any]:
+        return self._targets.array[self._predict(x)]
 
     def _predict_codes(self, x: Floats) -> Floats:
         codes: Floats = self._engine.state.classes.labels[self._predict(x)]

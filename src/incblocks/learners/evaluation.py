@@ -1,7 +1,7 @@
 """Test-then-train over a whole stream."""
 
 import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,8 +15,10 @@ from incblocks.kernels.rows import SMALLEST_WEIGHT
 from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.learners import options
 from incblocks.learners.engine import Engine
+from incblocks.learners.inputs import as_array, read_weights
 from incblocks.learners.model import Model
 from incblocks.learners.regressor import IncrementalRegressor
+from incblocks.learners.sparse import counting_from, densified, pieces_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -119,6 +121,8 @@ def evaluate(model: Model, X: Any, y: Any, chunk_size: int = 1, weights: Any = N
         raise InputError(f"evaluate needs an incblocks learner, not {type(model).__name__}")
     run = _Run(model, options.whole_number("chunk_size", chunk_size, 1))
     with model._lock:
+        if len(pieces := pieces_of(X, run.chunk_size)) > 1:
+            return _evaluate_in_pieces(model, X.tocsr(), y, run.chunk_size, weights, pieces)
         if model._has_callables:
             # A Python function can fail at any chunk, so a copy learns until the stream has ended well.
             run.model = copy.copy(model)
@@ -127,6 +131,34 @@ def evaluate(model: Model, X: Any, y: Any, chunk_size: int = 1, weights: Any = N
         else:
             model._learn(run.compiled, X, y, weights)
         return run.trace()
+
+
+def _evaluate_in_pieces(
+    model: Model, X: Any, y: Any, chunk_size: int, weights: Any, pieces: list[slice]
+) -> Trace:
+    """A later piece may be refused, so a copy learns until the stream has ended well."""
+    twin, traces = copy.copy(model), []
+    y = as_array(y, "y")
+    y = y.ravel() if y.shape in ((), (1, X.shape[0])) else y
+    if len(y) != X.shape[0]:
+        raise InputError(f"X has {X.shape[0]} rows, but y has {len(y)}")
+    w = None if weights is None else read_weights(weights, len(y))
+    for rows in pieces:
+        with counting_from(rows):
+            trace = evaluate(twin, densified(X[rows]), y[rows], chunk_size, w if w is None else w[rows])
+        traces.append(replace(trace, rows=trace.rows + rows.start))
+    model._become(twin)
+    return Trace(**_joined([vars(trace) for trace in traces]))
+
+
+def _joined(parts: list[Any]) -> Any:
+    """Arrays end to end, wherever they are in the parts. Anything else is the same in all."""
+    last = parts[-1]
+    if isinstance(last, dict):
+        return {key: _joined([part[key] for part in parts]) for key in last}
+    if isinstance(last, tuple):
+        return type(last)(*map(_joined, map(list, zip(*parts, strict=True))))
+    return np.concatenate(parts) if isinstance(last, np.ndarray) else last
 
 
 class _Run:

@@ -2,15 +2,19 @@
 
 import contextlib
 import numbers
-from collections import Counter
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from incblocks.errors import InputError
 from incblocks.kernels.runtime.records import Floats
+from incblocks.learners.frames import column_names, kind_of, unframed, with_columns
+from incblocks.learners.options import one_of
+from incblocks.learners.sparse import densified, is_sparse
 
+T = TypeVar("T")
 FLOAT64 = np.dtype(np.float64)
 NO_WEIGHTS: Floats = np.empty((0, 1))
 _NOT_REAL = (complex, np.complexfloating, np.timedelta64)
@@ -25,20 +29,10 @@ def is_missing(value: Any) -> bool:
     )
 
 
-def column_names(X: Any) -> list[str] | None:
-    """The names in a data frame, or in one of its rows. Columns that are only numbered have none."""
-    names = X.columns if hasattr(X, "columns") else X.index if hasattr(X, "iloc") else ()
-    if len(names) == 0 or not all(isinstance(name, str) for name in names):
-        return None
-    if len(set(names)) < len(names):
-        raise InputError(f"X has more than one column named {Counter(names).most_common(1)[0][0]!r}")
-    return [str(name) for name in names]
-
-
 def read_predictors(X: Any, width: int, names: list[str] | None, num_labels: int | None = None) -> Floats:
     """X as n × P doubles. A width of 0 is unknown. Frames are matched to `names`, if there are any."""
     if not (type(X) is np.ndarray and X.dtype is FLOAT64 and X.flags.carray):
-        X = _convert_predictors(X, names)
+        X = as_floats(with_columns(X, names) if names else X, "X")
     x: Floats = X
     if x.ndim == 1:
         # A flat x is one observation, unless it can only be a column of a single predictor.
@@ -56,15 +50,20 @@ def read_predictors(X: Any, width: int, names: list[str] | None, num_labels: int
     return x
 
 
-def _convert_predictors(X: Any, names: list[str] | None) -> Floats:
-    given = column_names(X)
-    if names and given and given != names:
-        missing = set(names).difference(given)
-        if missing:
-            listed = ", ".join(repr(name) for name in names if name in missing)
-            raise InputError(f"X has no column {listed:.200}; its columns are {', '.join(given):.200}")
-        X, given = X[names], names
-    return as_floats(X, "X", given)
+def by_rows(X: Any, observations_in: str) -> Any:
+    """The transpose of an X whose observations are in its columns."""
+    one_of("observations_in", observations_in, ("rows", "columns"))
+    is_labelled = kind_of(type(X)) == "pandas.DataFrame" or is_sparse(X)
+    return (X if is_labelled else as_array(X, "X")).T
+
+
+def transposing(call: Callable[..., T], X: Any, observations_in: str, *others: Any) -> T:
+    """Make a call that takes observations in rows."""
+    X = by_rows(X, observations_in)
+    try:
+        return call(X, *others)
+    except InputError as error:
+        raise InputError(f"with X transposed, {error}") from None
 
 
 def read_weights(weights: Any, num_rows: int) -> Floats:
@@ -82,7 +81,9 @@ def as_column(array: NDArray[Any], what: str) -> NDArray[Any]:
 
 def as_array(values: Any, what: str) -> NDArray[Any]:
     """An array of numbers if that is all there is; otherwise of objects, each as it was given."""
-    if np.ma.isMaskedArray(values):
+    if kind_of(type(values)):
+        values = densified(values) if is_sparse(values) else unframed(values)
+    elif type(values) is not np.ndarray and np.ma.isMaskedArray(values):
         return np.where(np.ma.getmaskarray(values), None, values.data)  # type: ignore[call-overload,no-any-return]
     try:
         array = np.asarray(values)
@@ -96,18 +97,23 @@ def as_array(values: Any, what: str) -> NDArray[Any]:
     raise InputError(f"{what} holds {array.dtype} values, which are neither real numbers nor text")
 
 
-def as_floats(values: Any, what: str, names: list[str] | None = None) -> Floats:
+def as_floats(values: Any, what: str) -> Floats:
     array = as_array(values, what)
     if array.dtype.kind == "O":
-        # A frame that mixes booleans with numbers arrives as objects, and needs no look at each cell.
         if set(map(type, array.ravel())) <= {float, int, bool}:
             with contextlib.suppress(OverflowError):
                 return array.astype(np.float64, order="C")
         numeric = np.empty(array.shape)
+        names = column_names(values) if array.ndim == 2 or what == "X" else None
         for place, value in np.ndenumerate(array):
             numeric[place] = _as_float(value, what, place, names)
         return numeric
-    return np.require(array, FLOAT64, ["C", "A"])
+    flags = array.flags
+    return (
+        array
+        if array.dtype is FLOAT64 and flags.c_contiguous and flags.aligned
+        else array.astype(FLOAT64, order="C")
+    )
 
 
 def _as_float(value: Any, what: str, place: tuple[int, ...], names: list[str] | None) -> float:

@@ -11,6 +11,7 @@ from incblocks.kernels.classes import Classes
 from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import EXPLANATIONS, INFINITE_LABEL
+from incblocks.learners.frames import kind_of
 from incblocks.learners.inputs import as_array, as_column, is_missing
 from incblocks.learners.options import MAX_CLASSES, MAX_EXACT_INTEGER, within_limit
 
@@ -106,16 +107,26 @@ class Labels:
         if type(y) is not np.ndarray:
             if isinstance(y, _SCALAR_TYPES) and y in self._columns:
                 return self._columns[y]
+            if not self.is_open and (codes := self._of_categories(y)) is not None:
+                return codes
             y = as_array(y, "y")
         column = as_column(y, "y")
         if column.dtype.kind in "biuf" and not (self.is_open or self.is_text):
             self._offered = {}
             return column.astype(np.float64, order="C")
-        values = as_array(column, "y").ravel().tolist()
+        values = (column if column.dtype.kind == "U" else as_array(column, "y")).ravel().tolist()
         try:
             return _looked_up(values, self._codes)
         except (KeyError, TypeError):
             return _looked_up(values, self._offer(values))
+
+    def _of_categories(self, y: Any) -> Floats | None:
+        """The codes of a pandas categorical column, if each of its categories is a class."""
+        if kind_of(type(y)) != "pandas.Series" or not hasattr(y.dtype, "categories"):
+            return None
+        table = [self._codes.get(category) for category in y.dtype.categories.tolist()]
+        # A missing label's position is -1.
+        return None if None in table else np.array([*table, np.nan]).take(y.array.codes)[:, None]
 
     def _offer(self, values: list[Any]) -> dict[Any, float]:
         """A code for every value, with provisional ones for the labels that are not classes."""

@@ -1,9 +1,10 @@
 """What classifiers and regressors share: reading a chunk, the metrics, and keeping the state whole."""
 
 import copy
+import functools
 import threading
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -18,12 +19,14 @@ from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners import options
+from incblocks.learners import display, options
 from incblocks.learners.engine import Engine
-from incblocks.learners.inputs import NO_WEIGHTS, column_names, read_predictors, read_weights
+from incblocks.learners.frames import column_names
+from incblocks.learners.inputs import NO_WEIGHTS, read_predictors, read_weights, transposing
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
 from incblocks.learners.saving import Snapshot, argument_names
+from incblocks.learners.sparse import counting_from, pieces_of
 
 Learned = Mapping[str, NDArray[Any]]
 
@@ -81,8 +84,10 @@ class Learner(Model):
         """The constructor's arguments that the settings do not hold."""
         return {}
 
-    def update_metrics(self, X: Any, y: Any, weights: Any = None) -> Self:
+    def update_metrics(self, X: Any, y: Any, weights: Any = None, observations_in: str = "rows") -> Self:
         """Score a chunk into the metrics, if the model is warm, without learning from it."""
+        if observations_in != "rows":
+            return transposing(self.update_metrics, X, observations_in, y, weights)
         with self._lock:
             engine = self._engine
             data = self._read(X, y, weights)
@@ -92,8 +97,12 @@ class Learner(Model):
                 call(track, engine.state.metrics, scored.losses)
         return self
 
-    def loss(self, X: Any, y: Any, weights: Any = None, loss_fun: Loss | None = None) -> float:
+    def loss(
+        self, X: Any, y: Any, weights: Any = None, loss_fun: Loss | None = None, observations_in: str = "rows"
+    ) -> float:
         """The weighted mean loss on this chunk. Nothing is stored."""
+        if observations_in != "rows":
+            return transposing(self.loss, X, observations_in, y, weights, loss_fun)
         loss = self._settings.read_loss(loss_fun, self._settings.family.default_loss)
         with self._lock:
             data = self._read(X, y, weights)
@@ -107,8 +116,12 @@ class Learner(Model):
                 return self._custom_loss(loss, *data)
             return float(call(mean_loss, self._score({"loss_fun": loss}, *data).losses, 0))
 
-    def per_observation_loss(self, X: Any, y: Any, loss_fun: Loss | None = None) -> Floats:
+    def per_observation_loss(
+        self, X: Any, y: Any, loss_fun: Loss | None = None, observations_in: str = "rows"
+    ) -> Floats:
         """Each row's own loss: NaN for a row that is left out, and for all until the model is warm."""
+        if observations_in != "rows":
+            return transposing(self.per_observation_loss, X, observations_in, y, loss_fun)
         loss = self._settings.read_loss(loss_fun, self._settings.family.default_row_loss)
         with self._lock:
             data = self._read(X, y, None)
@@ -117,6 +130,23 @@ class Learner(Model):
                 return np.full(len(data[0]), np.nan)
             losses: Floats = self._score({"loss_fun": loss}, *data).losses.values[:, 0]
             return losses
+
+    def __repr__(self) -> str:
+        with self._lock:
+            classes = getattr(self, "class_names", None)
+            facts = [] if classes is None else [display.counted(len(classes), "class", "classes")]
+            facts.append(display.counted(self.num_predictors, "predictor"))
+            facts.append(f"{display.counted(self.num_training_observations, 'row')} learned")
+            if self.num_skipped_observations:
+                facts.append(f"{self.num_skipped_observations} skipped")
+            for name, value in self.metrics.items():
+                if not np.isnan(value.cumulative):
+                    facts.append(f"{name} {value.cumulative:.3g}")
+        return f"<{type(self).__name__}: {', '.join(facts)}>"
+
+    def _repr_html_(self) -> str:
+        with self._lock:
+            return display.card(type(self).__name__, self._facts(), self.metrics, self._arguments())
 
     @property
     def num_predictors(self) -> int:
@@ -193,6 +223,22 @@ class Learner(Model):
             raise self._error(engine, codes.NOT_FITTED, NO_WEIGHTS)
         return read_predictors(X, engine.width, engine.names)
 
+    def _answer(self, answer: Callable[[Floats], NDArray[Any]], X: Any, observations_in: str) -> NDArray[Any]:
+        """Whatever is worked out for each row alone, so that a sparse X need not be dense all at once."""
+        if observations_in != "rows":
+            return transposing(functools.partial(self._answer, answer), X, observations_in, "rows")
+        with self._lock:
+            engine = self._engine
+            if type(X) is np.ndarray and engine.width:
+                return answer(read_predictors(X, engine.width, None))
+            if len(pieces := pieces_of(X)) == 1:
+                return answer(self._predictors(X))
+            X, answers = X.tocsr(), []
+            for rows in pieces:
+                with counting_from(rows):
+                    answers.append(answer(self._predictors(X[rows])))
+            return np.concatenate(answers)
+
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:
         """A new or larger state takes the old one's place only if the step succeeds."""
         engine = self._engine
@@ -242,13 +288,28 @@ class Learner(Model):
         name = f" (column {engine.names[column]!r})" if engine.names else ""
         return InputError(f"{reason}: X[{row}, {column}]{name} is {x[row, column]}")
 
+    def _arguments(self) -> dict[str, Any]:
+        given = {**self._settings.arguments(), **self._own_options(), "num_predictors": self._engine.width}
+        return {name: given[name] for name in argument_names(self._learner_name)}
+
+    def _facts(self) -> dict[str, str]:
+        """What a notebook shows, beside the metrics and the options."""
+        names, classes = self._engine.names, getattr(self, "class_names", None)
+        facts = {} if classes is None else {"Classes": display.brief(classes) if classes else "none yet"}
+        return facts | {
+            "Predictors": f"{self.num_predictors or 'not known yet'}"
+            + (f": {display.brief(names)}" if names else ""),
+            "Rows learned": f"{self.num_training_observations:,}",
+            "Rows skipped": f"{self.num_skipped_observations:,}",
+        }
+
     def _snapshot(self) -> Snapshot:
         with self._lock:
             engine = self._engine
-            given = {**self._settings.arguments(), **self._own_options(), "num_predictors": engine.width}
-            arguments = {name: given[name] for name in argument_names(self._learner_name)}
             learned = {name: values.copy() for name, values in learned_values(engine.state).items()}
-            return Snapshot(arguments, self.predictor_names, getattr(self, "class_names", []), learned)
+            return Snapshot(
+                self._arguments(), self.predictor_names, getattr(self, "class_names", []), learned
+            )
 
     def _resume(self, snapshot: Snapshot) -> None:
         names, width = snapshot.predictor_names, self._engine.width

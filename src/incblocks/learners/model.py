@@ -13,6 +13,7 @@ from incblocks.kernels.metrics import track
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.engine import Engine
+from incblocks.learners.inputs import transposing
 from incblocks.learners.saving import Saveable
 
 if TYPE_CHECKING:
@@ -43,14 +44,20 @@ class Model(Saveable):
     def _become(self, other: Self) -> None:
         """Take on the state of a copy, which is not used again."""
 
-    def fit(self, X: Any, y: Any, weights: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, weights: Any = None, observations_in: str = "rows") -> Self:
         """Learn from a chunk."""
+        if observations_in != "rows":
+            return transposing(self.fit, X, observations_in, y, weights)
         with self._lock:
             self._learn(self._fit_in_python if self._has_callables else _fit, X, y, weights)
         return self
 
-    def update_metrics_and_fit(self, X: Any, y: Any, weights: Any = None) -> Self:
+    def update_metrics_and_fit(
+        self, X: Any, y: Any, weights: Any = None, observations_in: str = "rows"
+    ) -> Self:
         """Score a chunk into the metrics, then learn from it."""
+        if observations_in != "rows":
+            return transposing(self.update_metrics_and_fit, X, observations_in, y, weights)
         with self._lock:
             self._learn(
                 self._test_then_train_in_python if self._has_callables else _test_then_train, X, y, weights
@@ -75,7 +82,9 @@ class Model(Saveable):
         from incblocks.export.exporting import model_files
         from incblocks.export.folder import write_folder
 
-        return write_folder(Path(out), model_files(self, to, name, weights, max_levels))
+        with self._lock:
+            files = model_files(self, to, name, weights, max_levels)
+        return write_folder(Path(out), files)
 
     def _fit_in_python(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         return _fit(engine, x, y, w)

@@ -58,28 +58,34 @@ class NaiveBayesClassifier(IncrementalClassifier, learner=True):
             settings, width if isinstance(self._distributions, str) else len(self._distributions)
         )
 
-    def predict(self, X: Any, cost: Any = None) -> NDArray[Any]:
+    def predict(self, X: Any, cost: Any = None, observations_in: str = "rows") -> NDArray[Any]:  # type: ignore[override]
         """The label of least expected cost for each row."""
-        with self._lock:
-            return self._targets.array[self._predict(self._predictors(X), self._decision(cost))]
+        if cost is None:
+            return self._answer(self._labels, X, observations_in)
+        return self._answer(
+            lambda x: self._targets.array[self._predict(x, self._decision(cost))], X, observations_in
+        )
 
-    def predict_costs(self, X: Any, cost: Any = None) -> Floats:
+    def predict_costs(self, X: Any, cost: Any = None, observations_in: str = "rows") -> Floats:
         """The expected cost of giving each row each class."""
-        with self._lock:
-            x = self._predictors(X)
+
+        def expected_costs(x: Floats) -> Floats:
             costs = np.empty((len(x), len(self._targets.names)))
             self._predict(x, self._decision(cost), costs=costs)
             return costs
 
-    def logp(self, X: Any) -> Floats:
+        return self._answer(expected_costs, X, observations_in)
+
+    def logp(self, X: Any, observations_in: str = "rows") -> Floats:
         """The log of each row's probability density, whatever its class."""
-        with self._lock:
-            x = self._predictors(X)
+
+        def log_densities(x: Floats) -> Floats:
             result = np.empty(len(x))
-            status = self._engine.call(log_probabilities, x, result)
-            if status:
+            if status := self._engine.call(log_probabilities, x, result):
                 raise self._error(self._engine, status, x)
             return result
+
+        return self._answer(log_densities, X, observations_in)
 
     @property
     def cost(self) -> Floats:

@@ -1,8 +1,9 @@
 """Checks on option values. Each error names the option and what it accepts."""
 
+import difflib
 import inspect
 import numbers
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,38 @@ MAX_PREDICTORS = 1_000_000
 MAX_CLASSES = 1_000
 # The largest whole number that every target language holds exactly.
 MAX_EXACT_INTEGER = 2**53
+# What MATLAB, scikit-learn and River call some options, in lower case and without underscores.
+_OTHER_NAMES = {
+    "randomstream": "random_state",
+    "rng": "random_state",
+    "seed": "random_state",
+    "classes": "class_names",
+    "learningrate": "learn_rate",
+}
+
+
+class UnknownOptionError(OptionError, TypeError):
+    """Also what Python itself raises for a keyword that a function does not have."""
+
+
+def refuse_unknown(owner: str, names: Iterable[str], accepted: Collection[str]) -> None:
+    for name in names:
+        if name not in accepted:
+            meant = likely_meant(name, accepted)
+            advice = f": did you mean {meant!r}?" if meant else f"; it has {', '.join(accepted)}"
+            raise UnknownOptionError(f"{owner} has no option {name!r:.80}{advice}")
+
+
+def likely_meant(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that a name is a slip for, or another library's spelling of."""
+
+    def bare(text: str) -> str:
+        return text.lower().replace("_", "").replace("-", "")
+
+    spellings = {bare(choice): choice for choice in choices}
+    spellings |= {other: ours for other, ours in _OTHER_NAMES.items() if ours in spellings.values()}
+    closest = difflib.get_close_matches(bare(name[:80]), spellings, 1, 0.7)
+    return spellings[closest[0]] if closest else None
 
 
 def whole_number(name: str, value: Any, least: int) -> int:

@@ -88,16 +88,9 @@ class IncrementalRegressor(Learner):
     def _new_learner(self, width: int, bytes_taken: int) -> Record:
         """An empty learner. Its size is checked before it is allocated."""
 
-    def predict(self, X: Any) -> Floats:
+    def predict(self, X: Any, observations_in: str = "rows") -> Floats:
         """The response for each row, or a row of them if the model has several."""
-        with self._lock:
-            return self._predict_codes(self._predictors(X))
-
-    def __repr__(self) -> str:
-        return (
-            f"<{type(self).__name__}: {self.num_predictors} predictors, "
-            f"{self.num_training_observations} rows learned>"
-        )
+        return self._answer(self._predict_codes, X, observations_in)
 
     @property
     def response_transform(self) -> str | Callable[..., Any]:

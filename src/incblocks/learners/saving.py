@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from incblocks import json_numbers
 from incblocks.errors import IncblocksError, SavedModelError
 from incblocks.files import check_format, read_json, schema_fault, write_atomically
+from incblocks.learners.options import refuse_unknown
 
 FORMAT = "incblocks-model"
 VERSION = 1
@@ -39,6 +40,17 @@ class Snapshot(NamedTuple):
     learned: dict[str, NDArray[Any]]
 
 
+def _naming_slips(learner: str, constructor: Function) -> Function:
+    accepted = list(inspect.signature(constructor).parameters)[1:]
+
+    @functools.wraps(constructor)
+    def construct(self: Any, /, *arguments: Any, **options: Any) -> None:
+        refuse_unknown(learner, options, accepted)
+        constructor(self, *arguments, **options)
+
+    return construct
+
+
 class Saveable(ABC):
     _learner_name: str
     # How `incblocks learn` turns a table's columns into predictors, as the schema describes it.
@@ -48,6 +60,7 @@ class Saveable(ABC):
         if learner:
             cls._learner_name = cls.__name__
             _LEARNERS[cls.__name__] = cls
+            cls.__init__ = _naming_slips(cls.__name__, cls.__init__)  # type: ignore[method-assign]
 
     @abstractmethod
     def _snapshot(self) -> Snapshot: ...
@@ -63,7 +76,9 @@ class Saveable(ABC):
     def __reduce__(self) -> tuple[Any, ...]:
         # The public attributes are a user's own: a learner has only properties.
         attached = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return _rebuild, (type(self), self._snapshot()), attached | {"_table": self._table}
+        # Functions, nested models and arrays are left to pickle, which has its own ways with them.
+        contents = {"format": FORMAT, "version": VERSION, **self._snapshot()._asdict()}
+        return _unpickled, (type(self), contents), attached | {"_table": self._table}
 
 
 def load(path: str | PathLike[str], functions: Functions | None = None) -> Any:
@@ -116,6 +131,12 @@ def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
     model = _rebuild(_LEARNERS[document["learner"]], snapshot)
     model._table = document.get("table")
     return model
+
+
+def _unpickled(learner: type[Saveable], contents: dict[str, Any]) -> Saveable:
+    """Pickles name this function, so it must stay where it is."""
+    check_format("the pickle", contents, FORMAT, VERSION, SavedModelError)
+    return _rebuild(learner, Snapshot(**{key: contents[key] for key in Snapshot._fields if key in contents}))
 
 
 def _rebuild(learner: type[Saveable], snapshot: Snapshot) -> Saveable:
