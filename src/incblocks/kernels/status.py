@@ -13,6 +13,8 @@ NO_ROOM_FOR_LEVEL = 6
 NOT_FITTED = 7
 DIVERGED = 8
 BAD_VALUE = 9
+UNDEFINED_LOSS = 10
+BROKEN_BUS = 11
 
 NAMES = {code: name for name, code in list(globals().items()) if type(code) is int}
 EXPLANATIONS = {
@@ -26,6 +28,8 @@ EXPLANATIONS = {
     DIVERGED: "the solver has diverged: lower learn_rate, or standardize the predictors",
     NOT_FITTED: "the model has not learned from any row yet",
     BAD_VALUE: "a value is infinite, above 1e100 in size, or not 0 or 1 for a binary detector",
+    UNDEFINED_LOSS: "the chosen loss is not defined for the learner on the bus",
+    BROKEN_BUS: "the layer sizes on the bus do not agree with its number of parameters",
 }
 
 
