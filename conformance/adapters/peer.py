@@ -1,4 +1,4 @@
-"""What the adapters for other Python libraries share: the protocol, and the wiring of the naive Bayes blocks.
+"""What the adapters for other Python libraries share: the protocol, and the wiring of the blocks.
 
 The library does all the arithmetic. This file counts the warm-up, applies resets and writes −1. It refuses a run only
 when the library does: a job that it cannot put to the library is unsupported, never a pass.
@@ -32,6 +32,7 @@ _BUS_TYPES = {
     "IsWarm": "bool",
     "MajorityClass": "uint16",
 }
+_TYPES = _BUS_TYPES | {"status": "uint16"}
 _SHAPES = {"x": ["n", "P"], "score": ["n", "K"], "metrics": [1, 2]} | {
     port: ["n", 1] for port in ("y", "w", "label", "loss")
 }
@@ -77,12 +78,26 @@ class Block:
     outputs: tuple[str, ...]
     configs: Configs
     run: Callable[[Configs, list[Step]], Iterator[Step]]
+    # The default Class Names, if it has any.
+    classes: tuple[int, ...] = (1, 2, 3)
+    # Ports that it always has, though other blocks switch them.
+    fixed_ports: tuple[str, ...] = ()
+
+    def switches(self) -> dict[str, str]:
+        ports = set(self.inputs + self.outputs) - set(self.fixed_ports)
+        return {port: switch for port, switch in _OPTIONAL_PORTS.items() if port in ports}
+
+    def enabled(self, ports: tuple[str, ...], configs: Configs) -> set[str]:
+        return set(ports) - {port for port, switch in self.switches().items() if configs[switch] == "off"}
 
     def all_configs(self) -> dict[str, Any]:
-        switches = {
-            switch: OFF_ON for port, switch in _OPTIONAL_PORTS.items() if port in self.inputs + self.outputs
+        names = {"Class Names": list(self.classes)} if self.classes else {}
+        return {
+            **names,
+            **self.configs,
+            **dict.fromkeys(self.switches().values(), OFF_ON),
+            _SAMPLING_TIME: -1,
         }
-        return {"Class Names": [1, 2, 3], **self.configs, **switches, _SAMPLING_TIME: -1}
 
     def defaults(self) -> dict[str, Any]:
         return {
@@ -153,19 +168,15 @@ def run_job(blocks: Mapping[str, Block], job: Mapping[str, Any]) -> dict[str, An
         require(job["block"] in blocks, "does not have this block")
         block = blocks[job["block"]]
         configs = _configs(block, job)
-        require(job["inputs"].keys() == _enabled(block.inputs, configs), "does not check wiring")
+        require(job["inputs"].keys() == block.enabled(block.inputs, configs), "does not check wiring")
         for outputs in block.run(configs, _steps(job, configs)):
-            done.append({port: outputs[port] for port in _enabled(block.outputs, configs)})
+            done.append({port: outputs[port] for port in block.enabled(block.outputs, configs)})
     except UnsupportedError as error:
         return {"status": "unsupported", "reason": str(error)}
     except RefusedError as error:
         result = {"status": "refused", "code": error.code, "reason": str(error), "step": len(done)}
     ports = sorted(done[0]) if done else []
     return result | {"outputs": {port: _encoded(port, [step[port] for step in done]) for port in ports}}
-
-
-def _enabled(ports: tuple[str, ...], configs: Configs) -> set[str]:
-    return {port for port in ports if port not in _OPTIONAL_PORTS or configs[_OPTIONAL_PORTS[port]] == "on"}
 
 
 def _configs(block: Block, job: Mapping[str, Any]) -> Configs:
@@ -180,6 +191,8 @@ def _configs(block: Block, job: Mapping[str, Any]) -> Configs:
         elif isinstance(known[name], int):
             require(isinstance(value, int) and value >= 0, f"does not check {name}")
     configs: dict[str, Any] = block.defaults() | job.get("configs", {})
+    if not block.classes:
+        return configs
     names = np.ravel(configs["Class Names"])
     require(names.dtype.kind in "if" and len(set(names)) == len(names) > 1, "does not check Class Names")
     return configs | {"Class Names": names.tolist()}
@@ -218,7 +231,7 @@ def _decoded(signal: Mapping[str, Any]) -> list[Any]:
 
 
 def _header(name: str, value: Any) -> dict[str, Any]:
-    return {"type": _BUS_TYPES.get(name, "double"), "shape": np.atleast_2d(value).shape}
+    return {"type": _TYPES.get(name, "double"), "shape": np.atleast_2d(value).shape}
 
 
 def _elements(value: Any) -> list[float | str]:
@@ -236,16 +249,16 @@ def _encoded(port: str, steps: list[Any]) -> dict[str, Any]:
     }
 
 
-def _port(name: str, direction: str) -> dict[str, Any]:
+def _port(name: str, direction: str, switches: Mapping[str, str]) -> dict[str, Any]:
     port: dict[str, Any] = {"name": name, "direction": direction, "type": "bus"}
     if name != "mdl":
-        port |= {"type": _BUS_TYPES.get(name, "double"), "shape": _SHAPES.get(name, [1, 1])}
-    return port | ({"enabled_when": {_OPTIONAL_PORTS[name]: "on"}} if name in _OPTIONAL_PORTS else {})
+        port |= {"type": _TYPES.get(name, "double"), "shape": _SHAPES.get(name, [1, 1])}
+    return port | ({"enabled_when": {switches[name]: "on"}} if name in switches else {})
 
 
 def _described(block_type: str, block: Block) -> dict[str, Any]:
     ports = [
-        _port(port, direction)
+        _port(port, direction, block.switches())
         for direction, names in (("in", block.inputs), ("out", block.outputs))
         for port in names
     ]

@@ -1,4 +1,4 @@
-"""River's GaussianNB, losses and rolling mean as the naive Bayes blocks. It has no costs or fixed priors."""
+"""River's GaussianNB, losses, rolling mean and drift detectors as blocks. It has no costs or fixed priors."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,6 +9,7 @@ import peer
 import river
 from peer import Array, Block, Configs, Step
 from river import metrics, proba, stats, utils
+from river.drift import binary
 from river.naive_bayes import GaussianNB
 from river.optim import losses
 
@@ -119,7 +120,53 @@ def update_metrics(configs: Configs, steps: list[Step]) -> Iterator[Step]:
         yield {"IsWarm": is_warm, "metrics": values}
 
 
+def new_detector(configs: Configs) -> Any:
+    method, warmup = configs["Detector"], configs["Detector Warmup Period"]
+    names = (
+        ("drift_threshold", "warning_threshold")
+        if method == "ddm"
+        else ("drift_confidence", "warning_confidence")
+    )
+    levels = (configs["Drift Threshold"], configs["Warning Threshold"])
+    given = {name: level for name, level in zip(names, levels, strict=True) if level != []}
+    is_two_sided = configs["Alternative"] == "unequal"
+    if method == "ddm":
+        peer.require(not is_two_sided, "has no two-sided DDM")
+        return binary.DDM(warm_start=warmup - 1, **given)
+    peer.require(warmup == 0, "has no warm-up for HDDM")
+    return (binary.HDDMA if method == "hddma" else binary.HDDMW)(two_sided_test=is_two_sided, **given)
+
+
+def detect_drift(configs: Configs, steps: list[Step]) -> Iterator[Step]:
+    peer.require(all(step["x"].shape == (1, 1) for step in steps), "takes one value at a time")
+    peer.require(all(step["x"].item() in (0, 1) for step in steps), "does not check values")
+    detector, count = new_detector(configs), 0
+    for step in steps:
+        if step["reset"].item() > 0:
+            detector, count = new_detector(configs), 0
+        detector.update(step["x"].item())
+        count += 1
+        status = 2 if detector.drift_detected else int(detector.warning_detected)
+        yield {"IsWarm": count >= configs["Detector Warmup Period"], "status": status}
+
+
 BLOCKS = {
+    f"{peer.FAMILY}/Detect_Drift": Block(
+        ("x", "reset"),
+        ("IsWarm", "status"),
+        {
+            "Detector": ("hddma", "hddmw", "ddm"),
+            "Alternative": ("greater", "unequal"),
+            "Detector Warmup Period": 30,
+            "Drift Threshold": [],
+            "Warning Threshold": [],
+            # River computes in its own way under both, so the cases show where it differs from MATLAB.
+            "Convention": ("matlab", "river"),
+        },
+        detect_drift,
+        classes=(),
+        fixed_ports=("reset",),
+    ),
     f"{peer.FAMILY}/Naive_Bayes_Fit": Block(
         ("x", "y", "reset"),
         ("mdl",),

@@ -13,6 +13,7 @@ from blockproof.adapter.messages import parse_outcome
 from blockproof.conformance.known_failures import read_known_failures
 from blockproof.conformance.verdicts import Verdict, judge
 from suite import REPOSITORY
+from suite.oracles.detectors import DRIFT, detect_drift
 
 ADAPTERS = REPOSITORY / "conformance" / "adapters"
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -54,6 +55,19 @@ def test_removing_a_cause_from_river_mends_the_cases_that_are_put_down_to_it(
         reply = json.loads(json.dumps(adapter.peer.run_job(adapter.BLOCKS, job.to_json())))
         verdict = judge(cases[known.pattern], parse_outcome(reply, job, "River")).verdict
         assert verdict is (Verdict.PASSED if removed and all(removed) else Verdict.FAILED), known.pattern
+
+
+def test_up_to_its_first_drift_river_differs_only_by_its_convention(frozen, monkeypatch):
+    monkeypatch.syspath_prepend(ADAPTERS)
+    adapter, cases = importlib.import_module("river_adapter"), {case.id: case for case in frozen.cases}
+    known = read_known_failures([ADAPTERS / "river-known-failures.toml"])
+    jobs = [cases[each.pattern].job for each in known if "MATLAB's convention" in each.reason]
+    assert jobs
+    for job in jobs:
+        found = np.ravel(adapter.peer.run_job(adapter.BLOCKS, job.to_json())["outputs"]["status"]["values"])
+        expected = detect_drift({**job.configs, "Convention": "river"}, job.inputs)["status"].values.ravel()
+        count = [*found, DRIFT].index(DRIFT) + 1
+        assert found[:count].tolist() == expected[:count].tolist()
 
 
 def river_model(*rows):

@@ -15,6 +15,8 @@ NAME = "Incremental learning blocks"
 # Raise it whenever a case changes, once it has been released.
 SUITE_VERSION = "1.0"
 _LINE_LENGTH = 150
+# A longer run has several steps on a line.
+_MOST_LINES, _STEPS_A_LINE = 1100, 10
 
 
 def _modules() -> list[ModuleType]:
@@ -91,7 +93,10 @@ def _laid_out(value: Any, indent: str = "", key: str = "") -> str:
         return line
     if isinstance(value, dict):
         entries = [f"{_on_one_line(name)}: {_laid_out(each, inner, name)}" for name, each in value.items()]
+    elif key == "values":
+        per_line = _STEPS_A_LINE if len(value) > _MOST_LINES else 1
+        entries = [_on_one_line(value[i : i + per_line])[1:-1] for i in range(0, len(value), per_line)]
     else:
-        entries = [_on_one_line(each) if key == "values" else _laid_out(each, inner) for each in value]
+        entries = [_laid_out(each, inner) for each in value]
     opening, closing = "{}" if isinstance(value, dict) else "[]"
     return f"{opening}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{closing}"

@@ -7,7 +7,8 @@ import pytest
 from river.drift import binary
 
 import incblocks as ib
-from tests.incblocks.drift.published_runs import MatlabRandom, error_bits, places, published_run
+from suite.matlab_random import MatlabRandom, error_bits
+from tests.incblocks.drift.published_runs import places, published_run
 
 STABLE, WARNING, DRIFT = ib.DriftStatus
 METHODS = [ib.DDM, ib.HDDMA, ib.HDDMW]

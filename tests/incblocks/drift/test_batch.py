@@ -10,7 +10,7 @@ from scipy import stats
 
 import incblocks as ib
 from incblocks.drift.batch import clopper_pearson
-from tests.incblocks.drift.published_runs import MatlabRandom
+from suite.matlab_random import MatlabRandom
 
 STABLE, WARNING, DRIFT = ib.DriftStatus
 

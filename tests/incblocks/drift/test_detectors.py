@@ -11,7 +11,8 @@ import pytest
 import incblocks as ib
 from incblocks.kernels.detectors.detector import watch
 from incblocks.kernels.runtime.compiler import call
-from tests.incblocks.drift.published_runs import error_bits, places, published_run
+from suite.matlab_random import error_bits
+from tests.incblocks.drift.published_runs import places, published_run
 
 STABLE, WARNING, DRIFT = ib.DriftStatus
 NAMES = ["ddm", "hddma", "hddmw"]

@@ -9,7 +9,8 @@ from incblocks.export.exporting import detector_files
 from incblocks.export.targets import TARGETS
 from incblocks.export.verification import run_batch
 from incblocks.kernels.status import BAD_VALUE
-from tests.incblocks.drift.published_runs import FIRST_DRIFTS, error_bits, places, published_run
+from suite.matlab_random import error_bits
+from tests.incblocks.drift.published_runs import FIRST_DRIFTS, places, published_run
 from tests.toolchains import require
 
 
