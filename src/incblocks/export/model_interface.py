@@ -151,7 +151,7 @@ def _caveats(known: list[Any], capacity: int, level_room: int) -> Iterator[str]:
 
 def _refuse_what_cannot_be_exported(model: Learner) -> None:
     functions = [f"the metric {name!r}" for name, loss in model._settings.metrics.items() if callable(loss)]
-    for option, value in vars(model._settings).items():
+    for option, value in (vars(model._settings) | model._own_options()).items():
         if callable(value):
             functions.append(f"the {option} {getattr(value, '__name__', value)!r}")
     if functions:

@@ -1,5 +1,7 @@
 """A classifier's loss on each row of a chunk, and each row's share in the chunk's mean."""
 
+from typing import Any
+
 from incblocks.kernels import model as any_model
 from incblocks.kernels.classes import NO_CLASS, Classes, check_labels, find_class
 from incblocks.kernels.classifier import (
@@ -11,10 +13,10 @@ from incblocks.kernels.classifier import (
     stand_in_class,
 )
 from incblocks.kernels.elementary import exp, log, softplus
-from incblocks.kernels.metrics import Losses
+from incblocks.kernels.metrics import Losses, track
 from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import labelled_weight
-from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
+from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Ints, Record, option, part, scratch
 from incblocks.kernels.status import OK
@@ -120,6 +122,18 @@ def score_rows(
             )
     chunk.losses.num_rows = stop - start
     share_out(chunk, model.classes)
+
+
+@generic
+def measure_parts(learner: Any, classes: Classes, chunk: ScoredChunk, x: Floats, start: int) -> None:
+    """For a learner made of others, which keep metrics of their own."""
+    return
+
+
+@implements(any_model.measure, Classifier, inline=True)
+def measure_classifier(model: Classifier, chunk: ScoredChunk, x: Floats, start: int) -> None:
+    track(model.metrics, chunk.losses)
+    measure_parts(model.learner, model.classes, chunk, x, start)
 
 
 @implements(any_model.prediction, Classifier, inline=True)

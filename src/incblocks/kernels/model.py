@@ -5,6 +5,7 @@ All have the fields `metrics`, `fault` and `num_trained`, and a chunk of work sp
 
 from typing import Any
 
+from incblocks.kernels.metrics import track
 from incblocks.kernels.runtime.marks import generic
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Ints, Record, option, scratch
@@ -68,6 +69,12 @@ def train(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, s
 def score_rows(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int) -> None:
     """Predict each row, and work out its losses and its share."""
     return
+
+
+@generic
+def measure(model: Any, chunk: Any, x: Floats, start: int) -> None:
+    """Add a scored chunk, whose rows begin at `start`, to the metrics."""
+    track(model.metrics, chunk.losses)
 
 
 @generic

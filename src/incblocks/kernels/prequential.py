@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from incblocks.kernels.metrics import track
 from incblocks.kernels.model import (
     can_predict,
     check_chunk,
     count_outputs,
     is_warm,
+    measure,
     prediction,
     prepare_to_fit,
     score_rows,
@@ -56,7 +56,7 @@ def test_rows(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: in
     if can_predict(model):
         score_rows(model, chunk, x, y, w, start, stop)
         if is_warm(model):
-            track(model.metrics, chunk.losses)
+            measure(model, chunk, x, start)
 
 
 @generic

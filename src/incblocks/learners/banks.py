@@ -11,10 +11,11 @@ from incblocks.kernels.linear import bank as kernels
 from incblocks.kernels.linear.bank import Bank, Estimation
 from incblocks.kernels.linear.descent import Descent
 from incblocks.kernels.linear.features import ROWS_FOR_SCALE, Predictors, RandomFeatures
+from incblocks.kernels.linear.mixed import EitherFeatures, EitherSolver
 from incblocks.kernels.linear.scale_invariant import ScaleInvariant
 from incblocks.kernels.linear.scaling import ESTIMATED, GIVEN, UNSCALED, Scaling
 from incblocks.kernels.random import SECOND_MODULUS, Generator
-from incblocks.kernels.runtime.records import Record, Role, refuse_if_too_large
+from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
 from incblocks.learners.members import Member
 
 Column = Callable[[Callable[[Member], Any]], list[Any]]
@@ -26,46 +27,73 @@ def legacy_random(random_state: int, stream: int) -> np.random.RandomState:
 
 
 def new_bank(members: list[Member], width: int, random_state: int, bytes_taken: int) -> Bank:
-    """The members must agree in their kind of solver, their kind of features and their number."""
-    first, count = members[0], len(members)
-    num_features = first.num_features(width)
+    """Any kernel members must agree in their number of features."""
+    expansion = next((member.num_features(width) for member in members if member.is_kernel), 0)
+    num_features = max(member.num_features(width) for member in members)
     sizes = {
-        "num_learners": count,
+        "num_learners": len(members),
         "num_predictors": width,
         "num_features": num_features,
         "num_coefficients": num_features + 1,
         **_estimation_sizes(members),
-        **_fastfood_sizes(members, width, num_features),
+        **_fastfood_sizes(members, width, expansion),
     }
-    solver_type = ScaleInvariant if first.solver == "scale-invariant" else Descent
-    parts = (Bank, Scaling, Estimation, solver_type, RandomFeatures if first.is_kernel else Predictors)
+    parts = {Bank, Scaling, Estimation}
+    parts |= {Descent if member.descends else ScaleInvariant for member in members}
+    parts |= {RandomFeatures for member in members if member.is_kernel}
     refuse_if_too_large(bytes_taken + sum(part.bytes_needed(sizes) for part in parts))
 
     def each(value: Callable[[Member], Any]) -> list[Any]:
         return list(map(value, members))
 
-    start = np.zeros((count, num_features + 1))
-    for row, member in zip(start, members, strict=True):
-        row[:-1], row[-1] = 0.0 if member.beta is None else member.beta, member.bias or 0.0
-    return Bank(
+    bank = Bank(
         objectives=each(_objective),
         shuffles=each(lambda member: member.shuffle is not False),
         num_free=each(lambda member: num_features + (member.fit_bias is not False)),
         given_epsilons=each(lambda member: member.epsilon if isinstance(member.epsilon, float) else math.nan),
         scaling=_scaling(each, sizes),
-        features=_random_features(members, sizes) if first.is_kernel else Predictors(**sizes),
+        features=_features(members, sizes | {"num_features": expansion}),
         estimation=Estimation(periods=each(lambda member: member.estimation_period), **sizes),
-        solver=ScaleInvariant(offsets=start.copy(), **sizes)
-        if solver_type is ScaleInvariant
-        else _descent(each, start, sizes),
+        solver=_solver(each, sizes),
         generator=Generator(
             seed_words=legacy_random(random_state, 0).randint(1, SECOND_MODULUS, 6, np.int64)
         ),
-        coefficients=start,
         has_start=each(lambda member: member.beta is not None),
         has_level=each(lambda member: member.beta is not None or member.bias is not None),
         **sizes,
     )
+    for row, member in zip(bank.coefficients, members, strict=True):
+        if member.beta is not None:
+            row[:width] = member.beta
+        row[-1] = member.bias or 0.0
+    if bank.coefficients.any():
+        start_from(bank, bank.coefficients)
+    return bank
+
+
+def start_from(bank: Bank, planes: Floats) -> None:
+    """Give each untrained learner its coefficients, and then its bias."""
+    for owner, field in bank.walk():
+        if field.name in ("coefficients", "offsets", "iterates"):
+            getattr(owner, field.name)[...] = planes
+
+
+def copy_learner(target: Bank, source: Bank, n: int) -> None:
+    """Give a new bank of one all that a larger bank's learner n, with the same options, has learned."""
+    sources = {field.name: owner for owner, field in source.walk()}
+    for owner, field in target.walk():
+        if field.role not in (Role.LEARNED, Role.DRAWN):
+            continue
+        own, values = getattr(owner, field.name), getattr(sources[field.name], field.name)
+        if not field.shape:
+            setattr(owner, field.name, values)
+            continue
+        if field.shape[0] in ("num_learners", "all_rows"):
+            values = values[n * (len(values) // source.num_learners) :]
+        # The source may be wider, for the sake of its other learners.
+        own[...] = values[tuple(map(slice, own.shape))]
+        if field.shape == ("num_learners", "num_coefficients"):
+            own[0, -1] = values[0, -1]
 
 
 def check_loaded(bank: Bank) -> None:
@@ -78,7 +106,7 @@ def check_loaded(bank: Bank) -> None:
         raise SavedModelError("num_estimated is more than the estimation period")
     if (bank.generator.random_words >= 2**32).any():
         raise SavedModelError("random_words are not a state of the generator")
-    features = bank.features
+    features = bank.features.random if isinstance(bank.features, EitherFeatures) else bank.features
     if (
         isinstance(features, RandomFeatures)
         and (np.sort(features.permutations) != np.arange(features.num_entries)).any()
@@ -131,20 +159,33 @@ def _scaling(each: Column, sizes: dict[str, int]) -> Scaling:
     )
 
 
-def _descent(each: Column, start: Any, sizes: dict[str, int]) -> Descent:
-    return Descent(
+def _solver(each: Column, sizes: dict[str, int]) -> Record:
+    descends = each(lambda member: member.descends)
+    if not any(descends):
+        return ScaleInvariant(**sizes)
+    descent = Descent(
         averages=each(lambda member: member.solver == "asgd"),
         decays=each(lambda member: member.learn_rate_schedule == "decaying"),
-        batch_sizes=each(lambda member: member.batch_size),
-        penalties=each(lambda member: member.lambda_),
-        given_rates=each(lambda member: 0.0 if member.learn_rate == "auto" else member.learn_rate),
-        iterates=start.copy(),
+        batch_sizes=each(lambda member: member.batch_size or 1),
+        penalties=each(lambda member: member.lambda_ or 0.0),
+        given_rates=each(lambda member: member.learn_rate if isinstance(member.learn_rate, float) else 0.0),
         **sizes,
     )
+    if all(descends):
+        return descent
+    return EitherSolver(descends=descends, descent=descent, scale_invariant=ScaleInvariant(**sizes), **sizes)
+
+
+def _features(members: list[Member], sizes: dict[str, int]) -> Record:
+    expands = [member.is_kernel for member in members]
+    if not any(expands):
+        return Predictors(**sizes)
+    random = _random_features(members, sizes)
+    return random if all(expands) else EitherFeatures(expands=expands, random=random, **sizes)
 
 
 def _random_features(members: list[Member], sizes: dict[str, int]) -> Record:
-    scales = [0.0 if member.kernel_scale == "auto" else member.kernel_scale for member in members]
+    scales = [member.kernel_scale if isinstance(member.kernel_scale, float) else 0.0 for member in members]
     features = RandomFeatures(given_scales=scales, **sizes)
     blocks = features.num_blocks
     for n, member in enumerate(members if blocks else []):

@@ -21,7 +21,7 @@ def transformed(transform: Function, values: Floats, name: str = "score_transfor
     has_values = ~np.isnan(values).any(axis=tuple(range(1, values.ndim)))
     if has_values.any():
         given = values[has_values]
-        result = _checked(name, transform(given), given.shape)
+        result = checked(name, transform(given), given.shape)
         if np.isnan(result).any():
             raise InputError(f"{name} returned NaN")
         values[has_values] = result
@@ -34,7 +34,7 @@ def row_losses(name: str, function: Function, scored: Losses, columns: Arrays, e
     losses = np.full(scored.num_rows, np.nan)
     if counts.any():
         result = function(*(column[counts] for column in columns), *extras)
-        losses[counts] = _checked(name, result, (int(counts.sum()),))
+        losses[counts] = checked(name, result, (int(counts.sum()),))
         if not np.isfinite(losses[counts]).all():
             raise InputError(
                 f"{name} returned a value that is not finite, which would spoil every later mean"
@@ -49,14 +49,14 @@ def chunk_loss(function: Function, scored: Losses, columns: Arrays, extras: Arra
     if not counts.any():
         return np.nan
     result = function(*(column[counts] for column in columns), shares[counts] / shares.sum(), *extras)
-    return float(_checked("loss_fun", result, ()))
+    return float(checked("loss_fun", result, ()))
 
 
 def indicators(chunk: ScoredChunk, scores: Floats) -> Any:
     return chunk.truths[: len(scores), None] == np.arange(scores.shape[1])
 
 
-def _checked(name: str, result: Any, shape: tuple[int, ...]) -> Floats:
+def checked(name: str, result: Any, shape: tuple[int, ...]) -> Floats:
     array = as_floats(result, f"the result of {name}")
     if array.shape not in (shape, (*shape, 1)):
         raise InputError(f"{name} must return values of shape {shape}, but returned {array.shape}")

@@ -1,33 +1,29 @@
 """Many classes from binary learners, by error-correcting output codes."""
 
-import copy
-import dataclasses
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from incblocks.errors import OptionError
-from incblocks.kernels.linear.classifiers import BINARY_LOSS_CODES, OutputCodes, learner_scores
-from incblocks.kernels.runtime.records import Floats, Record
-from incblocks.learners import options
+from incblocks.kernels.classification_losses import ScoredChunk
+from incblocks.kernels.linear.classifiers import GivenScores, OutputCodes, learner_scores
+from incblocks.kernels.linear.learner_metrics import NoLearnerMetrics
+from incblocks.kernels.runtime.records import Floats, Ints, Record
+from incblocks.learners import binary_learners, options
 from incblocks.learners.banks import check_loaded, new_bank
 from incblocks.learners.binary import BinaryClassifier
 from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.classifier_options import ClassifierOptions
 from incblocks.learners.coding import read_coding
-from incblocks.learners.kernel import KernelClassifier
+from incblocks.learners.decoding import BinaryLoss, negated_losses, read_decoder
+from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned
-from incblocks.learners.linear import LinearClassifier
-from incblocks.learners.members import Member, read_random_state
-from incblocks.learners.metric_options import Family
+from incblocks.learners.members import read_random_state
+from incblocks.learners.metric_options import Family, Loss
 from incblocks.learners.saving import Snapshot
 
 _FAMILY = Family("classiferror", "classiferror", "classiferror", ("classiferror",), ("C", "S"), "labels")
-_BY_NAME: dict[str, Callable[..., BinaryClassifier]] = {
-    "linear": LinearClassifier,
-    "kernel": KernelClassifier,
-}
 
 
 class ECOCClassifier(IncrementalClassifier, learner=True):
@@ -40,8 +36,9 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         max_num_classes: int | None = None,
         coding: Any = "onevsone",
         learners: Any = "linear",
-        binary_loss: str | None = None,
+        binary_loss: BinaryLoss | None = None,
         decoding: str = "lossweighted",
+        update_binary_learner_metrics: bool = False,
         prior: Any = "empirical",
         score_transform: str | Callable[..., Any] = "none",
         num_predictors: int = 0,
@@ -51,27 +48,80 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         random_state: int | None = None,
     ) -> None:
         settings = ClassifierOptions.read(_FAMILY, locals())
-        seed = read_random_state(_first_random_state(learners) if random_state is None else random_state)
+        seed = read_random_state(
+            binary_learners.first_random_state(learners) if random_state is None else random_state
+        )
         self._coding = read_coding(coding, settings.max_num_classes, seed)
-        templates, self._members = _read_learners(learners, self._coding.shape[1], seed)
+        count = self._coding.shape[1]
+        self._templates = binary_learners.read_templates(learners, count)
+        self._members = binary_learners.members_of(self._templates, count, seed)
+        self._objectives = {member.learner for member in self._members}
+        self._decoder = read_decoder(binary_loss, decoding, self._objectives, self._coding)
         self._options = {
             "coding": coding if isinstance(coding, str) else self._coding,
-            "learners": templates,
-            "binary_loss": _read_binary_loss(binary_loss, {member.learner for member in self._members}),
-            "decoding": options.one_of("decoding", decoding, ("lossweighted", "lossbased")),
+            "learners": learners if isinstance(learners, str) else self._templates,
+            "update_binary_learner_metrics": options.boolean(
+                "update_binary_learner_metrics", update_binary_learner_metrics
+            ),
             "random_state": seed,
         }
-        super().__init__(settings, _shared_width(templates, num_predictors))
+        super().__init__(settings, binary_learners.shared_width(self._templates, num_predictors))
+        self._has_callables |= callable(binary_loss)
 
-    def predict_binary_scores(self, X: Any) -> Floats:
-        """Each binary learner's score for its positive class: for a logistic one, a posterior."""
+    def predict(
+        self,
+        X: Any,
+        observations_in: str = "rows",
+        *,
+        binary_loss: BinaryLoss | None = None,
+        decoding: str | None = None,
+    ) -> NDArray[Any]:
+        """The label of largest score for each row."""
         with self._lock:
-            x = self._predictors(X)
-            scores = np.empty((len(x), len(self._members)))
-            status = self._engine.call(learner_scores, x, scores)
-            if status:
-                raise self._error(self._engine, status, x)
-            return scores
+            model = self._decoding_by(binary_loss, decoding)
+            return model._answer(model._labels, X, observations_in)
+
+    def predict_scores(
+        self,
+        X: Any,
+        observations_in: str = "rows",
+        *,
+        binary_loss: BinaryLoss | None = None,
+        decoding: str | None = None,
+    ) -> Floats:
+        """Each row's score for each class, in the order of `class_names`."""
+        with self._lock:
+            model = self._decoding_by(binary_loss, decoding)
+            return model._answer(model._scores, X, observations_in)
+
+    def predict_binary_scores(self, X: Any, observations_in: str = "rows") -> Floats:
+        """Each binary learner's score for its positive class: for a logistic one, a posterior."""
+        return self._answer(self._binary_scores, X, observations_in)
+
+    def loss(
+        self,
+        X: Any,
+        y: Any,
+        weights: Any = None,
+        loss_fun: Loss | None = None,
+        observations_in: str = "rows",
+        *,
+        binary_loss: BinaryLoss | None = None,
+        decoding: str | None = None,
+    ) -> float:
+        """The weighted mean loss on this chunk. Nothing is stored."""
+        with self._lock:
+            model = self._decoding_by(binary_loss, decoding)
+            return IncrementalClassifier.loss(model, X, y, weights, loss_fun, observations_in)
+
+    @property
+    def binary_learners(self) -> list[BinaryClassifier]:
+        with self._lock:
+            engine, templates = self._engine, self._templates
+            return [
+                binary_learners.learner_of(engine, templates[n % len(templates)], n, self.random_state)
+                for n in range(len(self._members))
+            ]
 
     @property
     def coding_matrix(self) -> Floats:
@@ -83,12 +133,16 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         return coding if isinstance(coding, str) else "custom"
 
     @property
-    def binary_loss(self) -> str:
-        return str(self._options["binary_loss"])
+    def binary_loss(self) -> BinaryLoss | None:
+        return self._decoder.binary_loss
 
     @property
     def decoding(self) -> str:
-        return str(self._options["decoding"])
+        return self._decoder.decoding
+
+    @property
+    def update_binary_learner_metrics(self) -> bool:
+        return bool(self._options["update_binary_learner_metrics"])
 
     @property
     def random_state(self) -> int:
@@ -96,72 +150,71 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
 
     def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
         classes, learners = self._coding.shape
+        metrics = (
+            binary_learners.new_learner_metrics(self._templates, learners)
+            if self.update_binary_learner_metrics
+            else NoLearnerMetrics(num_learners=learners)
+        )
+        bytes_taken += self._coding.nbytes + metrics.nbytes
         return OutputCodes(
             num_classes=classes,
             num_learners=learners,
-            binary_loss=BINARY_LOSS_CODES[self.binary_loss],
             coding=self._coding,
-            divisors=np.abs(self._coding).sum(axis=1)
-            if self.decoding == "lossweighted"
-            else np.full(classes, learners),
-            bank=new_bank(self._members, width, self.random_state, bytes_taken + self._coding.nbytes),
+            bank=new_bank(self._members, width, self.random_state, bytes_taken),
+            learner_metrics=metrics,
+            **self._decoder.kernel_options(self._coding),
         )
 
+    def _binary_scores(self, x: Floats) -> Floats:
+        scores = np.empty((len(x), len(self._members)))
+        if status := self._engine.call(learner_scores, x, scores):
+            raise self._error(self._engine, status, x)
+        return scores
+
+    def _seen_through(self, learner: Record) -> Self:
+        """A view for one call, which shares all of this model's state but the record that gives scores."""
+        view, engine = object.__new__(type(self)), self._engine
+        vars(view).update(vars(self))
+        view._engine = Engine(
+            _replaced(engine.state, learner=learner), engine.width, engine.names, engine.new_chunk
+        )
+        return view
+
+    def _decoding_by(self, binary_loss: Any, decoding: Any) -> Self:
+        if binary_loss is None and decoding is None:
+            return self
+        asked = self._decoder.overridden(binary_loss, decoding)
+        decoder = read_decoder(*asked, self._objectives, self._coding)
+        view = self._seen_through(
+            _replaced(self._engine.state.learner, **decoder.kernel_options(self._coding))
+        )
+        view._decoder = decoder
+        return view
+
+    def _decoded_in_python(self, x: Floats) -> tuple[Self, Floats]:
+        """Under a function's losses: a view whose predictors are the classes' scores, and those scores."""
+        if not (callable(self.binary_loss) and self.can_predict):
+            return self, x
+        view = self._seen_through(GivenScores(num_classes=self.max_num_classes))
+        view._decoder = self._decoder._replace(binary_loss=None)
+        return view, negated_losses(self.binary_loss, self._coding, self._binary_scores(x))
+
+    def _predict(self, x: Floats, *arguments: Any, **outputs: Any) -> Ints:
+        return IncrementalClassifier._predict(*self._decoded_in_python(x), *arguments, **outputs)
+
+    def _score(self, losses: Mapping[str, Loss], x: Floats, y: Floats, w: Floats) -> ScoredChunk:
+        model, x = self._decoded_in_python(x)
+        return IncrementalClassifier._score(model, losses, x, y, w)
+
     def _own_options(self) -> dict[str, Any]:
-        return dict(self._options)
+        return self._options | self._decoder._asdict()
 
     def _resume(self, snapshot: Snapshot) -> None:
         super()._resume(snapshot)
         check_loaded(self._engine.state.learner.bank)
+        binary_learners.check_loaded_metrics(self._engine.state.learner.learner_metrics)
 
 
-def _first_random_state(learners: Any) -> int | None:
-    first = learners[0] if isinstance(learners, list | tuple) and learners else learners
-    return first.random_state if isinstance(first, BinaryClassifier) else None
-
-
-def _read_learners(learners: Any, count: int, random_state: int) -> tuple[Any, list[Member]]:
-    """What to save, and each binary learner's options."""
-    if isinstance(learners, str):
-        template = _BY_NAME[options.one_of("learners", learners, _BY_NAME, ", a binary learner or a list")]
-        return learners, [template(random_state=random_state)._member] * count
-    listed = list(learners) if isinstance(learners, list | tuple) else [learners]
-    if not all(isinstance(learner, BinaryClassifier) for learner in listed):
-        raise OptionError(
-            "learners must be linear, kernel, a LinearClassifier, a KernelClassifier, or a list of those"
-        )
-    if len(listed) not in (1, count):
-        raise OptionError(f"learners has {len(listed)} entries, but the coding needs {count}")
-    if any(learner._engine.state.classes.class_rows.any() for learner in listed):
-        raise OptionError("learners must not have been fitted: give beta and bias for a starting point")
-    priors = [learner._settings.prior for learner in listed]
-    if not all(isinstance(prior, str) and prior == "empirical" for prior in priors):
-        raise OptionError("learners cannot have a prior of their own: give it to the ECOCClassifier")
-    # One seed decides every draw, so that giving it makes the whole model repeatable.
-    members = [dataclasses.replace(learner._member, random_state=random_state) for learner in listed]
-    kinds = {(member.solver == "scale-invariant", member.num_expansion_dimensions) for member in members}
-    if len(kinds) > 1:
-        raise OptionError(
-            "learners must be all linear, or all kernel with the same num_expansion_dimensions; "
-            "and all or none must use the scale-invariant solver"
-        )
-    return list(map(copy.copy, listed)), members * (count // len(members))
-
-
-def _shared_width(templates: str | list[BinaryClassifier], num_predictors: Any) -> int:
-    widths = {options.whole_number("num_predictors", num_predictors, 0)}
-    widths |= set() if isinstance(templates, str) else {learner.num_predictors for learner in templates}
-    if len(widths - {0}) > 1:
-        raise OptionError(
-            f"num_predictors and learners give different numbers of predictors: {sorted(widths - {0})}"
-        )
-    return max(widths)
-
-
-def _read_binary_loss(name: Any, learners: set[str]) -> str:
-    usual = "hamming" if len(learners) > 1 else "hinge" if learners == {"svm"} else "quadratic"
-    name = options.one_of("binary_loss", usual if name is None else name, BINARY_LOSS_CODES)
-    needs = "logistic" if name == "quadratic" else "svm"
-    if name != "hamming" and learners != {needs}:
-        raise OptionError(f"the {name} binary_loss is defined only for the scores of {needs} learners")
-    return str(name)
+def _replaced(record: Record, **changes: Any) -> Record:
+    """A record that shares this one's arrays and parts."""
+    return type(record)(**{field.name: getattr(record, field.name) for field in record.fields} | changes)

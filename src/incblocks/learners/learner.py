@@ -14,7 +14,7 @@ from incblocks.errors import IncblocksError, InputError, NotFittedError, SavedMo
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels import status as codes
-from incblocks.kernels.metrics import mean_loss, track
+from incblocks.kernels.metrics import mean_loss
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
@@ -94,7 +94,7 @@ class Learner(Model):
             if engine.width and not self._has_callables:
                 self._check(prequential.update_metrics, *data, chunk=engine.chunk(len(data[0])))
             elif scored := self._score_if_warm(self._settings.metrics, *data):
-                call(track, engine.state.metrics, scored.losses)
+                call(kernels.measure, engine.state, scored, data[0], 0)
         return self
 
     def loss(

@@ -47,6 +47,10 @@ class Member:
     def is_kernel(self) -> bool:
         return self.kernel_scale is not None
 
+    @property
+    def descends(self) -> bool:
+        return self.solver != "scale-invariant"
+
     def width(self, num_predictors: Any) -> int:
         widths = {"num_predictors": options.whole_number("num_predictors", num_predictors, 0)}
         widths |= {

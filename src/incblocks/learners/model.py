@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
-from incblocks.kernels.metrics import track
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.engine import Engine
@@ -101,7 +100,7 @@ class Model(Saveable):
         if status:
             return status
         if scored and losses:
-            call(track, engine.base.metrics, scored.losses)
+            call(kernels.measure, engine.base, scored, x, 0)
         return engine.call(kernels.train, scored or engine.chunk(len(x)), x, y, w, 0, len(x))
 
 

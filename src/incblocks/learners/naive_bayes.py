@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from incblocks.errors import OptionError, SavedModelError
+from incblocks.errors import OptionError
 from incblocks.kernels.bayes.categorical import Categories, level_probability
 from incblocks.kernels.bayes.multinomial import Multinomial, token_probabilities
 from incblocks.kernels.bayes.normal import NormalDensity, Normals
@@ -209,8 +209,6 @@ class NaiveBayesClassifier(IncrementalClassifier, learner=True):
 
     def _resume(self, snapshot: Snapshot) -> None:
         super()._resume(snapshot)
-        if self.num_training_observations != self._engine.state.classes.class_rows.sum():
-            raise SavedModelError("its counts of rows, weights and classes do not agree")
         check_restored(self._engine.state.learner.distribution, self._engine.state.classes)
 
 

@@ -73,4 +73,12 @@ def test_other_layouts(to):
     )
     aware = ib.DriftAwareLearner(bayes, drift_detector="ddm", training_period=20, warning_count_limit=3)
     scenarios = [diverging, scenario(aware, *many_levels(), 30)]
-    assert_all_agree([*scenarios, configured("kernel regressor"), configured("linear codes", 6)], to)
+    assert_all_agree(
+        [
+            *scenarios,
+            configured("kernel regressor"),
+            configured("linear codes", 6),
+            configured("mixed codes", 6),
+        ],
+        to,
+    )

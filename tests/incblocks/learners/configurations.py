@@ -28,7 +28,11 @@ def halved(YFit):
     return YFit / 2
 
 
-FUNCTIONS = [brier, squared, absolute, halved]
+def distance(M, s):
+    return np.abs(M - np.tanh(s)).sum(axis=1)
+
+
+FUNCTIONS = [brier, squared, absolute, halved, distance]
 PERIODS = {"metrics_warmup_period": 20, "metrics_window_size": 15}
 
 
@@ -108,6 +112,12 @@ SMALL_KERNEL = {"num_expansion_dimensions": 12, "kernel_scale": "auto", "estimat
 KERNEL_CODES = bank(
     ib.ECOCClassifier, named_wave, True, max_num_classes=3, learners=ib.KernelClassifier(**SMALL_KERNEL)
 )
+LEARNER_METRICS = {"metrics": "hinge", "metrics_warmup_period": 8, "metrics_window_size": 6}
+MIXED_LEARNERS = [
+    ib.LinearClassifier(solver="asgd", batch_size=3, estimation_period=5, **LEARNER_METRICS),
+    ib.KernelClassifier(learner="logistic", **SMALL_KERNEL, **LEARNER_METRICS),
+    ib.LinearClassifier(**LEARNER_METRICS),
+]
 TRANSFORMED = bank(
     ib.LinearRegressor, responses, learner="leastsquares", metrics=absolute, response_transform=halved
 )
@@ -150,6 +160,18 @@ CONFIGURATIONS = {
     "aware, kernel codes": aware(KERNEL_CODES, True),
     "kernel codes": KERNEL_CODES,
     "linear codes": bank(ib.ECOCClassifier, named_wave, True, max_num_classes=3, coding="ternarycomplete"),
+    "mixed codes": bank(
+        ib.ECOCClassifier,
+        named_wave,
+        True,
+        max_num_classes=3,
+        learners=MIXED_LEARNERS,
+        decoding="votes",
+        update_binary_learner_metrics=True,
+    ),
+    "aware, codes by a function": aware(
+        bank(ib.ECOCClassifier, named_wave, max_num_classes=3, binary_loss=distance), True
+    ),
     "classifier": bank(ib.LinearClassifier, wave, True, shuffle=False, class_names=[1, -1], prior=[2, 1]),
     "kernel classifier": bank(ib.KernelClassifier, wave, True, shuffle=False, **SMALL_KERNEL),
     "kernel regressor": bank(ib.KernelRegressor, responses, True, solver="asgd", **SMALL_KERNEL),

@@ -16,6 +16,7 @@ from tests.incblocks.learners.interpreting import interpret
 LINEAR, REGRESSOR, KERNEL = ib.LinearClassifier, ib.LinearRegressor, ib.KernelRegressor
 SGD = functools.partial(LINEAR, solver="sgd")
 ECOC = functools.partial(ib.ECOCClassifier, max_num_classes=3)
+MEASURED = functools.partial(ECOC, update_binary_learner_metrics=True)
 AWARE = functools.partial(ib.DriftAwareLearner, base_learner=REGRESSOR())
 
 
@@ -74,8 +75,17 @@ AWARE = functools.partial(ib.DriftAwareLearner, base_learner=REGRESSOR())
         (ECOC, {"learners": LINEAR(prior="uniform")}, "prior of their own"),
         (ECOC, {"learners": []}, "0 entries"),
         (ECOC, {"learners": [LINEAR()] * 2}, "2 entries, but the coding needs 3"),
-        (ECOC, {"learners": [LINEAR(), LINEAR(), SGD()]}, "all or none"),
-        (ECOC, {"learners": [LINEAR(), LINEAR(), ib.KernelClassifier()]}, "all linear"),
+        (
+            ECOC,
+            {"learners": [ib.KernelClassifier(num_expansion_dimensions=m) for m in (2, 2, 4)]},
+            "same num_exp",
+        ),
+        (ECOC, {"binary_loss": lambda s: s}, r"f\(M, s\)"),
+        (ECOC, {"binary_loss": "hinge", "decoding": "votes"}, "does not apply to the votes"),
+        (ECOC, {"coding": [[1, 1], [-1, 0], [0, -1]], "decoding": "votes"}, "as many learners"),
+        (MEASURED, {"update_binary_learner_metrics": 1}, "True or False"),
+        (MEASURED, {"learners": LINEAR(score_transform=abs)}, "can be a function"),
+        (MEASURED, {"learners": [LINEAR(), LINEAR(), LINEAR(metrics="hinge")]}, "same metrics"),
         (ECOC, {"learners": LINEAR(beta=[1]), "num_predictors": 2}, "different numbers"),
         (ECOC, {"learners": LINEAR(num_predictors=3), "num_predictors": 2}, "different numbers"),
         (ECOC, {"binary_loss": "quadratic"}, "logistic learners"),
@@ -111,6 +121,7 @@ def test_a_fitted_learner_is_not_silently_forgotten(monkeypatch):
         (KERNEL, {"num_expansion_dimensions": 10**12, "num_predictors": 2}),
         (ECOC, {"max_num_classes": 1000, "coding": "ternarycomplete"}),
         (ECOC, {"max_num_classes": 60, "learners": "kernel", "num_predictors": 1000}),
+        (MEASURED, {"max_num_classes": 60, "learners": LINEAR(metrics_window_size=10**5)}),
         (AWARE, {"buffer_size": 10**12}),
     ],
 )
@@ -135,7 +146,9 @@ def damaged(values):
 
 
 @pytest.mark.filterwarnings("ignore:overflow")
-@pytest.mark.parametrize(("name", "rows"), [("regressor", 30), ("kernel regressor", 8), ("kernel codes", 14)])
+@pytest.mark.parametrize(
+    ("name", "rows"), [("regressor", 30), ("kernel regressor", 8), ("kernel codes", 14), ("mixed codes", 40)]
+)
 def test_a_damaged_file_is_refused_or_leads_to_no_bad_index(name, rows, tmp_path, monkeypatch):
     interpret(monkeypatch)
     new, stream, *_ = CONFIGURATIONS[name]

@@ -123,6 +123,24 @@ def test_one_against_one_settles_tied_votes_as_its_source_does():
     assert_close(model.predict_binary_scores(ROWS), source.decision_function(ROWS))
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        OneVsOneClassifier(LinearSVC()),
+        OneVsOneClassifier(scaled(LogisticRegression())),
+        scaled(OneVsOneClassifier(sgd(SGDClassifier))),
+        SVC(kernel="linear", break_ties=True),
+    ],
+    ids=str,
+)
+def test_one_against_one_settles_tied_votes_by_their_scores(source):
+    model = ib.from_sklearn(source.fit(X, MANY))
+    votes = np.sort(source.decision_function(ROWS).round())
+    assert (votes[:, -1] == votes[:, -2]).sum() > 20
+    assert_array_equal(model.predict(ROWS), source.predict(ROWS))
+    assert_close(copy.copy(model).predict_scores(ROWS), source.decision_function(ROWS))
+
+
 def test_a_softmax_becomes_its_pairwise_posteriors():
     source = LogisticRegression().fit(X, MANY)
     model = ib.from_sklearn(source)
@@ -154,7 +172,7 @@ def test_naive_bayes_gives_its_sources_posteriors(source, weights):
     model = ib.from_sklearn(source.fit(x, MANY, sample_weight=weights))
     assert_array_equal(model.predict(rows), source.predict(rows))
     assert_close(model.predict_scores(rows), source.predict_proba(rows))
-    assert model.is_warm
+    assert (model.is_warm, model.num_training_observations) == (True, 0)
 
 
 def test_naive_bayes_takes_in_a_scaler_and_a_predictor_that_is_constant_in_a_class():
@@ -169,7 +187,14 @@ def test_naive_bayes_goes_on_from_its_sources_counts_with_a_fixed_prior():
     model = ib.from_sklearn(first).fit(X[120:], MANY[120:])
     whole = GaussianNB(var_smoothing=0, priors=first.class_prior_).fit(X, MANY)
     assert_close(model.predict_scores(NEAR), whole.predict_proba(NEAR))
-    assert model.num_training_observations == 200
+    assert model.num_training_observations == 80
+
+
+def test_a_naive_bayes_sources_rows_do_not_count_towards_a_warm_up():
+    model = ib.from_sklearn(GaussianNB().fit(X, MANY), metrics_warmup_period=2)
+    assert (model.can_predict, model.fit(X[:1], MANY[:1]).is_warm) == (True, False)
+    assert model.fit(X[:1], MANY[:1]).is_warm
+    assert not model.reset().can_predict
 
 
 @pytest.mark.parametrize(("schedule", "tolerance"), [("constant", 1e-10), ("optimal", 1e-2)])
@@ -179,6 +204,15 @@ def test_sgd_goes_on_as_its_source_would(schedule, tolerance):
     model = ib.from_sklearn(source).fit(X[:1], [100.0])
     source.partial_fit(X[:1], [100.0])
     assert_allclose(model.beta - start, source.coef_ - start, rtol=tolerance)
+
+
+@pytest.mark.parametrize("source", [LinearSVC(), sgd(SGDClassifier)], ids=str)
+def test_each_of_many_learners_goes_on_from_its_sources_coefficients(source):
+    model = ib.from_sklearn(source.fit(X, MANY))
+    alone = model.binary_learners[1].fit(X[:1], [1 if MANY[0] == "b" else -1])
+    beta = model.fit(X[:1], MANY[:1]).binary_learners[1].beta
+    assert_close(beta, alone.beta)
+    assert np.abs(beta - source.coef_[1]).max() < np.abs(source.coef_[1]).max()
 
 
 @pytest.mark.parametrize("source", [GaussianNB(), scaled(LogisticRegression()), LinearSVC()], ids=str)
@@ -218,8 +252,6 @@ class Doubled(Ridge):
         (SGDRegressor(loss="huber"), X, RESPONSES, "SGDRegressor .* loss is 'huber'"),
         (SGDClassifier(penalty="elasticnet"), X, TWO, "SGDClassifier .* L1"),
         (LogisticRegression(l1_ratio=1, solver="liblinear"), X, TWO, "LogisticRegression .* L1"),
-        (SVC(kernel="linear", break_ties=True), X, MANY, "SVC .* tied votes"),
-        (OneVsOneClassifier(LinearSVC()), X, MANY, "OneVsOneClassifier .* tied votes"),
         (OneVsRestClassifier(GaussianNB()), X, MANY, "GaussianNB .* inside OneVsRestClassifier"),
         (OneVsRestClassifier(LinearSVC()), X, X > 0, "OneVsRestClassifier .* several labels"),
         (make_pipeline(MinMaxScaler(), Ridge()), X, RESPONSES, "MinMaxScaler .* one StandardScaler"),

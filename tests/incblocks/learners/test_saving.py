@@ -44,7 +44,7 @@ def edit(path, place, change):
         ("learned.variances", [[1], [1], [-1]], "cannot hold -1"),
         ("learned.variances", [[1], [1], [1]], "square roots"),
         ("learned.num_waiting", 16, "room for 15"),
-        ("learned.num_trained", 3, "do not agree"),
+        ("learned.num_trained", 300, "do not agree"),
         ("learned.num_levels", 10**9, "room for"),
         ("learned.level_columns", lambda columns: [0, *columns[1:]], "not categorical"),
         ("learned.level_values", lambda values: ["Infinity", *values[1:]], "finite and distinct"),

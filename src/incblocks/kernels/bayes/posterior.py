@@ -2,15 +2,17 @@
 
 from typing import Any
 
-from incblocks.kernels.classes import Classes, live_prior
+from incblocks.kernels.classes import NO_CLASS, Classes, live_prior
 from incblocks.kernels.classifier import (
     Classifier,
     can_predict,
     check_predictors,
     check_values,
+    has_scores,
     learn_row,
     make_room,
     score_row,
+    stand_in_class,
 )
 from incblocks.kernels.elementary import VECTOR, exp, is_nan, log
 from incblocks.kernels.rows import is_complete
@@ -58,6 +60,12 @@ def make_room_in_distribution(bayes: NaiveBayes, x: Floats, y: Floats, w: Floats
 @implements(learn_row, NaiveBayes)
 def learn_distribution(bayes: NaiveBayes, classes: Classes, x: Floats, i: int, k: int, weight: float) -> None:
     learn_row(bayes.distribution, classes, x, i, k, weight)
+
+
+@implements(has_scores, NaiveBayes, inline=True)
+def has_statistics(bayes: NaiveBayes, model: Classifier) -> bool:
+    """A converted model has them before it has trained on a row."""
+    return model.num_trained > 0 or stand_in_class(model) != NO_CLASS
 
 
 @implements(score_row, NaiveBayes)

@@ -1,5 +1,7 @@
 """Classifiers made of a bank: a binary one, and error-correcting output codes."""
 
+from typing import Any
+
 from incblocks.kernels.classes import NO_CLASS, Classes, admit_class, has_fitted_every_class, update_prior
 from incblocks.kernels.classifier import (
     Classifier,
@@ -16,7 +18,7 @@ from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import is_complete, weight_of
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
-from incblocks.kernels.runtime.records import Floats, Record, option, part
+from incblocks.kernels.runtime.records import Floats, Record, option, part, scratch
 from incblocks.kernels.status import OK
 
 BINARY_HINGE = 0
@@ -26,6 +28,8 @@ BINARY_HAMMING = 3
 BINARY_DEVIANCE = 4
 BINARY_LOGIT = 5
 BINARY_QUADRATIC = 6
+# In place of a binary loss.
+VOTING = 7
 
 BINARY_LOSS_CODES = {
     "hinge": BINARY_HINGE,
@@ -51,6 +55,14 @@ class OutputCodes(Record):
     # What each class's summed loss is divided by, which is all that the two decodings differ in.
     divisors: Floats = option("num_classes")
     bank: Bank = part()
+    learner_metrics: Any = part()
+    confidences: Floats = scratch("num_classes")
+
+
+class GivenScores(Record):
+    """Stands in for a learner whose scores Python has worked out: they are given as its predictors."""
+
+    num_classes: int = option()
 
 
 @kernel
@@ -155,15 +167,6 @@ def every_learner_scores(codes: OutputCodes, model: Classifier) -> bool:
 
 
 @inline_kernel
-def learner_margin(bank: Bank, n: int, x: Floats, i: int) -> float:
-    """Positive for the positive class: an SVM's score, or twice a posterior less 1. It is 0 until there is one."""
-    if not has_coefficients(bank, n):
-        return 0.0
-    score = raw_score(bank, n, x, i)
-    return 2.0 * logistic(score) - 1.0 if bank.objectives[n] == LOGISTIC else score
-
-
-@inline_kernel
 def binary_loss(code: int, agreement: float) -> float:
     if code == BINARY_HINGE:
         return 0.5 * (1.0 - agreement) if agreement < 1.0 else 0.0
@@ -178,21 +181,58 @@ def binary_loss(code: int, agreement: float) -> float:
     return softplus(-2.0 * agreement if code == BINARY_DEVIANCE else -agreement) / (2.0 * LOG_2)
 
 
+@inline_kernel
+def charge_losses(codes: OutputCodes, n: int, score: float, count: int, scores: Floats) -> None:
+    margin = 2.0 * logistic(score) - 1.0 if codes.bank.objectives[n] == LOGISTIC else score
+    if_positive = binary_loss(codes.binary_loss, margin)
+    if_negative = binary_loss(codes.binary_loss, -margin)
+    for k in range(count):
+        sign = codes.coding[k, n]
+        scores[k] -= if_positive if sign > 0.0 else (if_negative if sign < 0.0 else 0.0)
+
+
+@kernel
+def cast_vote(codes: OutputCodes, n: int, score: float, count: int, scores: Floats) -> None:
+    """A learner that cannot predict yet gives half its vote to each side."""
+    if_positive = (1.0 if score >= 0.0 else 0.0) if has_coefficients(codes.bank, n) else 0.5
+    for k in range(count):
+        sign = codes.coding[k, n]
+        if sign != 0.0:
+            scores[k] += if_positive if sign > 0.0 else 1.0 - if_positive
+            codes.confidences[k] += sign * score
+
+
 @implements(score_row, OutputCodes)
 def decode(codes: OutputCodes, classes: Classes, x: Floats, i: int, scores: Floats) -> bool:
     for k in range(classes.count):
         scores[k] = 0.0
+        codes.confidences[k] = 0.0
     for n in range(codes.num_learners):
-        margin = learner_margin(codes.bank, n, x, i)
-        if margin != margin:
+        score = raw_score(codes.bank, n, x, i) if has_coefficients(codes.bank, n) else 0.0
+        if score != score:
             return False
-        if_positive = binary_loss(codes.binary_loss, margin)
-        if_negative = binary_loss(codes.binary_loss, -margin)
-        for k in range(classes.count):
-            sign = codes.coding[k, n]
-            scores[k] -= if_positive if sign > 0.0 else (if_negative if sign < 0.0 else 0.0)
+        if codes.binary_loss == VOTING:
+            cast_vote(codes, n, score, classes.count, scores)
+        else:
+            charge_losses(codes, n, score, classes.count, scores)
     for k in range(classes.count):
-        scores[k] /= codes.divisors[k]
+        if codes.binary_loss == VOTING:
+            # Within a third of a vote, so it can only settle a tie.
+            scores[k] += codes.confidences[k] / (3.0 * (abs(codes.confidences[k]) + 1.0))
+        else:
+            scores[k] /= codes.divisors[k]
+    return True
+
+
+@implements(has_scores, GivenScores)
+def has_given_scores(given: GivenScores, model: Classifier) -> bool:
+    return True
+
+
+@implements(score_row, GivenScores)
+def take_scores(given: GivenScores, classes: Classes, x: Floats, i: int, scores: Floats) -> bool:
+    for k in range(classes.count):
+        scores[k] = x[i, k]
     return True
 
 

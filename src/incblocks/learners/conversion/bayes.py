@@ -30,7 +30,7 @@ def naive_bayes(source: Source, options: dict[str, Any]) -> NaiveBayesClassifier
         **{name: value for name, value in options.items() if name != "random_state"},
     )
     snapshot = model._snapshot()
-    snapshot.learned.update(learned, class_rows=rows, class_weights=weights, num_trained=np.array(rows.sum()))
+    snapshot.learned.update(learned, class_rows=rows, class_weights=weights)
     model._resume(snapshot)
     return model
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from incblocks.kernels.runtime.records import Floats
+from incblocks.learners.banks import start_from
 from incblocks.learners.coding import read_coding
 from incblocks.learners.conversion.source import Source, read_source
 from incblocks.learners.ecoc import ECOCClassifier
@@ -44,28 +45,31 @@ def classifier(source: Source, options: Options) -> LinearClassifier | ECOCClass
         # Between two classes a softmax is the logistic of their difference, and the likeliest wins every pair.
         pairs = read_coding("onevsone", len(classes), 0).T @ _planes(source)
         planes = [(source, plane) for plane in pairs]
-    members = [_member(*each) for each in planes]
-    if source.kind in ("LogisticRegression", "SVC"):
-        if getattr(source.estimator, "break_ties", False):
-            raise source.refusal("break_ties settles tied votes by their scores, which no binary loss does")
+    if source.kind == "OneVsOneClassifier":
+        # Its positive class is the second of each pair, and ours is the first.
+        planes = [(part, -plane) for part, plane in planes]
+    members = [_member(part, np.zeros_like(planes[0][1])) for part in parts]
+    if source.kind == "OneVsOneClassifier" or getattr(source.estimator, "break_ties", False):
+        options |= {"coding": "onevsone", "decoding": "votes"}
+    elif source.kind in ("LogisticRegression", "SVC"):
         options |= {"coding": "onevsone", "binary_loss": "hamming"}
     else:
         # Only an SVM's scores are decoded as they are. Large ones would all round to a posterior of 1.
         members = [member | {"learner": "svm"} for member in members]
         options |= {"coding": "onevsall", "binary_loss": "linear"}
+    # There can be thousands, and most sources' differ in nothing but their coefficients.
+    if all(np.array_equal(value, members[0][name]) for member in members for name, value in member.items()):
+        members = members[:1]
     learners = [LinearClassifier(**member, random_state=options["random_state"]) for member in members]
-    return ECOCClassifier(learners=learners, **options)
+    model = ECOCClassifier(learners=learners, **options)
+    start_from(model._engine.state.learner.bank, np.array([plane for _, plane in planes]))
+    return model
 
 
 def _wrapped(source: Source) -> list[Source]:
     wrapper = source.estimator
     if getattr(wrapper, "multilabel_", False):
         raise source.refusal("it gives a row several labels")
-    if source.kind == "OneVsOneClassifier" and len(wrapper.classes_) > 2:
-        raise source.refusal(
-            "it settles tied votes by their scores, which no binary loss does. "
-            'SVC(kernel="linear") and LogisticRegression convert as one against one'
-        )
     parts = [read_source(estimator, source) for estimator in wrapper.estimators_]
     for part in parts:
         if part.kind not in CLASSIFIERS:
