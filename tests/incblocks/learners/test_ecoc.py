@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose, assert_equal
 from scipy.special import expit
 
 import incblocks as ib
+from suite.oracles.learner import under_prior
+from suite.oracles.solvers import scinol2, with_ones
 from tests.incblocks.learners.configurations import (
     LEARNER_METRICS,
     MIXED_LEARNERS,
@@ -18,7 +20,6 @@ from tests.incblocks.learners.configurations import (
     state_of,
 )
 from tests.incblocks.learners.interpreting import either_way  # noqa: F401
-from tests.incblocks.learners.transcriptions import scinol2, under_prior, with_ones
 
 NAMES = ["low", "mid", "high"]
 X, Y = (values[:60] for values in named_wave())

@@ -9,9 +9,10 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.special import expit
 
 import incblocks as ib
+from suite.oracles.learner import under_prior
+from suite.oracles.solvers import descent, over_the_mean_so_far, scinol2, with_ones
 from tests.incblocks.learners.configurations import feed
 from tests.incblocks.learners.interpreting import either_way  # noqa: F401
-from tests.incblocks.learners.transcriptions import batches_of, descent, scinol2, under_prior, with_ones
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(90, 10)) * np.geomspace(0.2, 3, 10) + 0.5
@@ -25,6 +26,11 @@ LEARNERS = {
     "leastsquares": (ib.LinearRegressor, Y, {"learner": "leastsquares"}),
 }
 each_loss = pytest.mark.parametrize("loss", LEARNERS)
+
+
+def batches_of(Z, y, t, size):
+    u = over_the_mean_so_far(t)
+    return [(Z[i : i + size], y[i : i + size], u[i : i + size]) for i in range(0, len(y), size)]
 
 
 def new(loss, **options):

@@ -1,81 +1,42 @@
 """Naive Bayes from its definitions: moments over all the rows so far in fractions, and posteriors in decimals."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from blockproof.signals import Array, Bus
+from suite.buses import Fields, fields_at
 from suite.cases import Configs, Signals
+from suite.oracles.learner import Learner, fitted, prior_of
+from suite.oracles.rows import Observation, class_names, is_ordinary
 from suite.signals import NAN, signal
-from suite.streams import CLASSES, model
-
-LARGEST = 1e100
-SMALLEST_WEIGHT = 1e-100
+from suite.streams import model
 
 
-class Observation(NamedTuple):
-    x: list[float]
-    # The label's position in Class Names, or None.
-    truth: int | None
-    weight: float
+class NaiveBayes(Learner):
+    def _learn(self, rows: list[Observation]) -> None:
+        self.count += len(rows)
 
-    @property
-    def is_usable(self) -> bool:
-        return self.truth is not None and self.weight >= SMALLEST_WEIGHT and _is_ordinary(self.x)
-
-
-def _is_ordinary(x: Sequence[float]) -> bool:
-    return all(abs(value) <= LARGEST for value in x)
-
-
-def class_names(configs: Configs) -> list[float]:
-    return [float(name) for name in np.ravel(configs.get("Class Names", CLASSES))]
-
-
-def chunks(configs: Configs, inputs: Signals) -> Iterator[list[Observation]]:
-    names = class_names(configs)
-    for step, x in enumerate(inputs["x"].values):
-        rows = x.T if configs.get("Observations In") == "columns" else x
-        labels = inputs["y"].values[step, :, 0].tolist()
-        weights = inputs["w"].values[step, :, 0].tolist() if "w" in inputs else [1.0] * len(rows)
-        yield [
-            Observation(row, names.index(label) if label in names else None, weight)
-            for row, label, weight in zip(rows.tolist(), labels, weights, strict=True)
-        ]
-
-
-def is_reset(inputs: Signals, step: int) -> bool:
-    return "reset" in inputs and bool(inputs["reset"].values[step].item() > 0)
+    def fields(self) -> Fields:
+        return fields_at(model(1, **_fitted(self.configs, self.seen, self.width)), 0)
 
 
 def fit(configs: Configs, inputs: Signals) -> Signals:
-    width, seen = inputs["x"].shape[1], list[Observation]()
-    models = [_fitted(configs, seen, width)]
-    for step, chunk in enumerate(chunks(configs, inputs)):
-        seen = ([] if is_reset(inputs, step) else seen) + [row for row in chunk if row.is_usable]
-        models.append(_fitted(configs, seen, width))
-    start = model(1, **models[0])
-    steps = model(len(models) - 1, **{key: [each[key] for each in models[1:]] for key in models[0]})
-    return {"mdl": Bus(steps.fields, {name: field.values[0] for name, field in start.fields.items()})}
+    return fitted(NaiveBayes, configs, inputs)
 
 
 def _fitted(configs: Configs, rows: list[Observation], width: int) -> dict[str, Any]:
     classes = [[row for row in rows if row.truth == k] for k in range(len(class_names(configs)))]
     totals = [sum(Fraction(row.weight) for row in members) for members in classes]
     moments = np.array([[_moments(members, j) for j in range(width)] for members in classes])
-    shares: Any = {
-        "empirical": totals,
-        "uniform": [1] * len(classes),
-        "custom": [Fraction(value) for value in configs.get("Prior Values", [])],
-    }[configs.get("Prior", "empirical")]
     return {
         "means": moments[:, :, 0],
         "deviations": moments[:, :, 1],
-        "prior": [float(share / (sum(shares) or 1)) for share in shares],
+        "prior": prior_of(configs, totals),
         "can_predict": bool(rows),
         "is_warm": len(rows) >= configs.get("Metrics Warmup Period", 1000) and all(classes),
         "majority": totals.index(max(totals)) + 1,
@@ -103,7 +64,7 @@ def posteriors(bus: Bus, step: int, x: Sequence[float]) -> list[Decimal] | None:
         for name in ("DistrMean", "DistrStd", "Prior")
     )
     live = {k: prior for k, (prior,) in enumerate(priors) if prior > 0 and not means[k][0].is_nan()}
-    if not (live and _is_ordinary(x) and field_at(bus, "CanPredict", step).item()):
+    if not (live and is_ordinary(x) and field_at(bus, "CanPredict", step).item()):
         return None
     if any(mean.is_nan() for k in live for mean in means[k]):
         return None

@@ -7,7 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from suite.cases import Configs, Signals
-from suite.oracles.bayes import is_reset
+from suite.oracles.arithmetic import exceeds
+from suite.oracles.rows import is_reset
 from suite.signals import signal
 
 STABLE, WARNING, DRIFT = 0, 1, 2
@@ -15,13 +16,6 @@ STABLE, WARNING, DRIFT = 0, 1, 2
 
 def _decimal(value: Fraction) -> Decimal:
     return Decimal(value.numerator) / value.denominator
-
-
-def _exceeds(a: Decimal, b: Decimal) -> bool:
-    """A case may have a true tie, but none that rounding could decide."""
-    if 0 < abs(a - b) < Decimal("1e-9") * abs(a):
-        raise ValueError(f"{a} and {b} are too close to call")
-    return a > b
 
 
 def _thresholds(configs: Configs, usual: tuple[float, float]) -> list[Decimal]:
@@ -108,10 +102,10 @@ class _Ddm(Detector):
             return STABLE
         mean = self.signs[0] * self.sums.mean
         deviation = (self.sums.variance / max(self.count - (self.convention == "matlab"), 1)).sqrt()
-        if self.best is None or not _exceeds(mean + deviation, sum(self.best, Decimal(0))):
+        if self.best is None or not exceeds(mean + deviation, sum(self.best, Decimal(0))):
             self.best = mean, deviation
         is_drift, is_warning = (
-            _exceeds(mean + deviation, self.best[0] + threshold * self.best[1])
+            exceeds(mean + deviation, self.best[0] + threshold * self.best[1])
             for threshold in _thresholds(self.configs, (3, 2))
         )
         return DRIFT if is_drift and self.is_warm else WARNING if is_warning else STABLE
@@ -159,14 +153,14 @@ class _Hddm(Detector):
         def level(summary: _Summary) -> Decimal:
             return sign * summary.mean + self._bound(summary.squares, self.cut_log)
 
-        if sign not in self.sides or not _exceeds(level(self.whole), level(self.sides[sign][0])):
+        if sign not in self.sides or not exceeds(level(self.whole), level(self.sides[sign][0])):
             self.sides[sign] = self.whole, self.empty
             return STABLE
         before, after = self.sides[sign] = self.sides[sign][0], self.sides[sign][1].with_value(x, weight)
         shift, squares = sign * (after.mean - before.mean), before.squares + after.squares
-        if _exceeds(shift, self._bound(squares, self.drift_log)):
+        if exceeds(shift, self._bound(squares, self.drift_log)):
             return DRIFT
-        return WARNING if _exceeds(shift, self._bound(squares, self.warning_log)) else STABLE
+        return WARNING if exceeds(shift, self._bound(squares, self.warning_log)) else STABLE
 
 
 def new_detector(configs: Configs) -> Detector:

@@ -4,16 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from blockproof.signals import Bus
+from suite.buses import fields_at
 from suite.cases import Configs, Signals
-from suite.oracles.bayes import (
-    Observation,
-    chunks,
-    expected_costs,
-    field_at,
-    first_best,
-    is_reset,
-    posteriors,
-)
+from suite.oracles.bayes import expected_costs, field_at, first_best, posteriors
+from suite.oracles.rows import Observation, chunks, is_reset
+from suite.oracles.scoring import classified, responses
 from suite.signals import columns, signal
 
 NO_VALUE = -1.0
@@ -21,18 +16,39 @@ NO_VALUE = -1.0
 Weighted = tuple[Decimal, Decimal]
 
 
-def _loss(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
-    scores = posteriors(bus, step, row.x)
-    if scores is None or row.truth is None or not row.is_usable:
+def loss_of(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
+    is_regression = "Prior" not in bus.fields
+    if not (row.is_usable(is_regression) and field_at(bus, "CanPredict", step).item()):
         return None
-    if name == "classiferror":
-        return Decimal(first_best(scores) != row.truth)
+    loss = (_response_loss if is_regression else _class_loss)(name, configs, bus, step, row)
+    return None if loss is None or loss.is_nan() else loss
+
+
+def _response_loss(name: str, _: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
+    pairs = zip(responses(fields_at(bus, step), row.x), row.y, strict=True)
+    errors = [abs(Decimal(fitted) - Decimal(true)) for fitted, true in pairs]
+    if name == "epsiloninsensitive" and not errors[0].is_nan():
+        return max(Decimal(0), errors[0] - Decimal(field_at(bus, "Epsilon", step).item()))
+    return Decimal(sum(error**2 for error in errors)) / len(errors)
+
+
+def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
+    if "DistrMean" in bus.fields:
+        scores = posteriors(bus, step, row.x)
+        top = first_best(scores) if scores else 0
+    else:
+        verdict = classified({}, fields_at(bus, step), row.x)
+        scores, top = list(map(Decimal, verdict.scores)), verdict.top
+    if scores is None or row.truth is None or any(score.is_nan() for score in scores):
+        return None
+    if name == "mincost":
+        return min(expected_costs(configs, scores))
     score = scores[row.truth]
     return {
-        "mincost": min(expected_costs(configs, scores)),
+        "classiferror": Decimal(top != row.truth),
         "binodeviance": (1 + (-2 * score).exp()).ln(),
         "exponential": (-score).exp(),
-        "hinge": 1 - score,
+        "hinge": max(Decimal(0), 1 - score),
         "logit": (1 + (-score).exp()).ln(),
         "quadratic": (1 - score) ** 2,
     }[name]
@@ -42,7 +58,7 @@ def per_observation_loss(configs: Configs, inputs: Signals) -> Signals:
     bus, name, steps = inputs["mdl"], configs.get("Loss Function", "classiferror"), []
     for step, chunk in enumerate(chunks(configs, inputs)):
         is_warm = field_at(bus, "IsWarm", step).item()
-        losses = [_loss(name, configs, bus, step, row) if is_warm else None for row in chunk]
+        losses = [loss_of(name, configs, bus, step, row) if is_warm else None for row in chunk]
         steps.append([NO_VALUE if loss is None else float(loss) for loss in losses])
     return {"IsWarm": bus.fields["IsWarm"], "loss": columns(steps)}
 
@@ -57,12 +73,15 @@ def _scored(
     configs: Configs, bus: Bus, step: int, chunk: list[Observation]
 ) -> tuple[list[Weighted], Decimal]:
     """The rows that count, and their total raw weight."""
-    prior, name = field_at(bus, "Prior", step), configs.get("Metric", "classiferror")
+    prior, name = fields_at(bus, step).get("Prior"), configs.get("Metric", "classiferror")
     kept = [
         (loss, row.truth, Decimal(row.weight))
         for row in chunk
-        if (loss := _loss(name, configs, bus, step, row)) is not None and prior[row.truth, 0] > 0
+        if (loss := loss_of(name, configs, bus, step, row)) is not None
     ]
+    if prior is None or not prior.any():
+        return [(loss, weight) for loss, _, weight in kept], Decimal(sum(weight for _, _, weight in kept))
+    kept = [(loss, k, weight) for loss, k, weight in kept if prior[k, 0] > 0]
     total = Decimal(sum(weight for _, _, weight in kept))
     class_weights = {truth: sum(weight for _, k, weight in kept if k == truth) for _, truth, _ in kept}
     return [

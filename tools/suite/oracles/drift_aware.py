@@ -1,0 +1,125 @@
+"""Drift-Aware Fit, step by step as its rules are written."""
+
+import math
+from typing import Any
+
+from suite.buses import as_bus
+from suite.cases import Configs, Signals
+from suite.oracles.banks import Kind
+from suite.oracles.bayes import NaiveBayes
+from suite.oracles.detectors import DRIFT, STABLE, WARNING, new_detector
+from suite.oracles.learner import Learner, NewLearner
+from suite.oracles.losses import loss_of
+from suite.oracles.rows import Observation, chunks, is_reset, predictors
+from suite.signals import signal
+
+BANKS = {
+    f"{family}-{task}".lower(): Kind(family, task)
+    for family, task in [
+        ("Linear", "Classification"),
+        ("Kernel", "Classification"),
+        ("ECOC", "Classification"),
+        ("Linear", "Regression"),
+        ("Kernel", "Regression"),
+    ]
+}
+_LEARNERS: dict[str, NewLearner] = {"naive-bayes": NaiveBayes} | {
+    name: kind.learner for name, kind in BANKS.items()
+}
+
+
+class Watcher:
+    def __init__(self, configs: Configs, width: int, is_reset: bool, branches: set[str]) -> None:
+        """`branches` gathers the names of those that are taken."""
+        self.width, self.branches, self.new = (
+            width,
+            branches,
+            _LEARNERS[configs.get("Base Learner", "naive-bayes")],
+        )
+        self.base = self.new(configs, width, is_reset)
+        self.configs = {**configs, "Input Type": "continuous" if self.base.is_regression else "binary"}
+        self.period = float(configs.get("Training Period", 10000))
+        self.temporary: Learner | None = None
+        self.detector, self.buffer = new_detector(self.configs), list[float]()
+        self.warnings = self.calm = 0
+        self.status = STABLE
+
+    @property
+    def is_watching(self) -> bool:
+        is_warm = bool(as_bus([self.base.fields()]).fields["IsWarm"].values.item())
+        if not is_warm and self.base.count >= self.period:
+            self.branches.add("trains on until warm")
+        return is_warm and (math.isinf(self.period) or self.base.count >= self.period)
+
+    def fit(self, chunk: list[Observation]) -> None:
+        if not self.is_watching:
+            self.base.fit(chunk)
+            self.status = STABLE
+            return
+        name, bus = "mse" if self.base.is_regression else "classiferror", as_bus([self.base.fields()])
+        losses = [
+            float(loss) for row in chunk if (loss := loss_of(name, self.configs, bus, 0, row)) is not None
+        ]
+        if not losses:
+            self.branches.add("no losses")
+            return
+        self._remember(self.buffer + losses)
+        self.status = self._counted(self.detector.take(losses), len(losses))
+        self._act(chunk, losses)
+        if math.isinf(self.period) or self.status == DRIFT:
+            self.base.fit(chunk)
+
+    def _remember(self, losses: list[float]) -> None:
+        self.buffer = losses[-self.configs.get("Buffer Size", 7000) :]
+
+    def _counted(self, status: int, count: int) -> int:
+        if status == STABLE:
+            self.calm += count
+            if self.calm > self.configs.get("Stable Count Limit", 40000):
+                self.calm, self.detector = 0, new_detector(self.configs)
+                status = self.detector.take(self.buffer)
+                self.branches.add(f"soft reset gives {status}")
+        if status == WARNING:
+            self.calm, self.warnings = 0, self.warnings + count
+            if self.warnings > self.configs.get("Warning Count Limit", 1400):
+                self.branches.add("warning limit")
+                return DRIFT
+        return status
+
+    def _act(self, chunk: list[Observation], losses: list[float]) -> None:
+        if self.status == WARNING:
+            self.temporary = self.temporary or self.new(self.configs, self.width, True)
+            self.temporary.fit(chunk)
+            return
+        if self.status == DRIFT:
+            self.branches.add("swap" if self.temporary else "restart")
+            self.base = self.temporary or self.new(self.configs, self.width, True)
+            self.calm, self.detector = 0, new_detector(self.configs)
+            self._remember(losses)
+        elif self.temporary:
+            self.branches.add("false alarm")
+        self.warnings, self.temporary = 0, None
+
+
+def watched(configs: Configs, inputs: Signals) -> tuple[Signals, set[str]]:
+    """The outputs, and the branches that were taken."""
+    width, branches = predictors(configs, inputs).shape[2], set[str]()
+    watcher, steps = Watcher(configs, width, False, branches), list[Any]()
+    initial = watcher.base.fields()
+    for step, chunk in enumerate(chunks(configs, inputs)):
+        if is_reset(inputs, step):
+            watcher = Watcher(configs, width, True, branches)
+        watcher.fit(chunk)
+        is_training = not watcher.is_watching or math.isinf(watcher.period)
+        steps.append((watcher.base.fields(), watcher.status, is_training, watcher.base.count))
+    models, statuses, training, counts = zip(*steps, strict=True)
+    return {
+        "mdl": as_bus(models, initial),
+        "status": signal(statuses, "uint16"),
+        "IsTraining": signal(training, "bool"),
+        "NumTrainingObservations": signal(counts),
+    }, branches
+
+
+def drift_aware_fit(configs: Configs, inputs: Signals) -> Signals:
+    return watched(configs, inputs)[0]

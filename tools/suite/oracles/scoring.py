@@ -1,0 +1,116 @@
+"""What the Predict blocks make of a linear, kernel or ECOC bus."""
+
+import math
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from blockproof.signals import Array
+from suite.buses import BINARY_LOSSES, DECODINGS, TRANSFORMS, Fields, choice_of, fields_at
+from suite.cases import Configs, Signals
+from suite.oracles.arithmetic import cos, dot, exp, log, logistic, product, sin, softplus, standardized, total
+from suite.oracles.bayes import first_best
+from suite.oracles.draws import fastfood_shape
+from suite.oracles.rows import class_names, is_ordinary, predictors
+from suite.signals import NAN, signal
+
+_DRAWS = ("Signs", "Permutation", "Gaussians", "Lengths")
+_BINARY_LOSSES: dict[str, Callable[[float], float]] = {
+    "hinge": lambda a: max(0, 1 - a) / 2,
+    "linear": lambda a: (1 - a) / 2,
+    "exponential": lambda a: exp(-a) / 2,
+    "hamming": lambda a: (1 - float(np.sign(a))) / 2,
+    "binodeviance": lambda a: softplus(-2 * a) / (2 * log(2)),
+    "logit": lambda a: softplus(-a) / (2 * log(2)),
+    "quadratic": lambda a: (1 - a) * (1 - a) / 2,
+}
+_TRANSFORMS: dict[str, Callable[[float, bool], float]] = {
+    "none": lambda s, _: s,
+    "logit": lambda s, _: logistic(s),
+    "doublelogit": lambda s, _: logistic(2 * s),
+    "invlogit": lambda s, _: log(s / (1 - s)),
+    "sign": lambda s, _: float(np.sign(s)),
+    "symmetric": lambda s, _: 2 * s - 1,
+    "symmetriclogit": lambda s, _: 2 * logistic(s) - 1,
+    "ismax": lambda _, is_top: float(is_top),
+    "symmetricismax": lambda _, is_top: 2.0 * is_top - 1,
+}
+
+
+class Verdict(NamedTuple):
+    """Positions of the class that is given and of that with the largest score; the scores; and any others."""
+
+    choice: int
+    top: int
+    scores: list[float]
+    extras: Sequence[float] = ()
+
+
+def expanded(z: Array, draws: Fields, scale: float, size: int) -> Array:
+    padded, blocks = fastfood_shape(len(z), size)
+    # The Hadamard matrix within each block, for blocks that are interleaved.
+    signs = [[(-1.0) ** (r & s).bit_count() for s in range(padded)] for r in range(padded)]
+    hadamard = np.kron(signs, np.eye(blocks))
+    places = [math.floor(place) - 1 if 1 <= place <= len(hadamard) else 0 for place in draws["Permutation"]]
+    mixed = product(hadamard, draws["Signs"] * np.repeat(np.pad(z, (0, padded - len(z))), blocks))
+    angles = draws["Lengths"] * product(hadamard, draws["Gaussians"] * mixed[places]) / scale
+    half = math.ceil(size / 2)
+    return np.array([*map(cos, angles[:half]), *map(sin, angles[: size - half])]) / math.sqrt(half)
+
+
+def margin(fields: Fields, x: Sequence[float], n: int = 0) -> float:
+    z, beta = standardized(np.array(x), fields["Mu"][:, n], fields["Sigma"][:, n]), fields["Beta"][:, n]
+    if "Signs" in fields:
+        z = expanded(z, {name: fields[name][n] for name in _DRAWS}, fields["KernelScale"][0, n], len(beta))
+    return float(dot(z, beta) + fields["Bias"][0, n])
+
+
+def responses(fields: Fields, x: Sequence[float]) -> list[float]:
+    if not fields["CanPredict"].item():
+        return [0.0]
+    return [margin(fields, x) if is_ordinary(x) else NAN]
+
+
+def _decoded(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[float], list[float]]:
+    loss = _BINARY_LOSSES[configs.get("Binary Loss", choice_of(fields, "BinaryLoss", BINARY_LOSSES))]
+    is_weighted = configs.get("Decoding", choice_of(fields, "Decoding", DECODINGS)) == "lossweighted"
+    margins = [margin(fields, x, n) if can else 0.0 for n, can in enumerate(fields["CanScore"][0])]
+    is_logistic = fields["IsLogistic"][0] > 0
+    shown = np.where(is_logistic, list(map(logistic, margins)), margins)
+    signed = np.where(is_logistic, 2 * shown - 1, shown)
+    losses = [[loss(c * s) for c, s in zip(row, signed, strict=True) if c] for row in fields["CodingMatrix"]]
+    return [-total(own) / len(own if is_weighted else signed) for own in losses], list(shown)
+
+
+def classified(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
+    count, num_extras = len(fields["Prior"]), fields.get("CanScore", np.empty(0)).size
+    if not fields["CanPredict"].item():
+        majority = int(fields["MajorityClass"].item())
+        return Verdict(majority - 1 if 1 <= majority <= count else 0, 0, [0.0] * count, [0.0] * num_extras)
+    scores, extras = [NAN] * count, [NAN] * num_extras
+    if is_ordinary(x):
+        scores, extras = _decoded(configs, fields, x) if num_extras else ([-(f := margin(fields, x)), f], [])
+    if np.isnan(scores).any():
+        return Verdict(int(fields["Prior"].argmax()), 0, [NAN] * count, extras)
+    top, transform = first_best(list(map(Decimal, scores))), choice_of(fields, "ScoreTransform", TRANSFORMS)
+    return Verdict(top, top, [_TRANSFORMS[transform](s, k == top) for k, s in enumerate(scores)], extras)
+
+
+def predict(configs: Configs, inputs: Signals) -> Signals:
+    bus, names = inputs["mdl"], class_names(configs)
+    steps = [(fields_at(bus, step), x) for step, x in enumerate(predictors(configs, inputs).tolist())]
+    outputs: dict[str, Any]
+    if "Prior" in bus.fields:
+        verdicts = [[classified(configs, fields, row) for row in x] for fields, x in steps]
+        outputs = {"label": signal([[[names[each.choice]] for each in rows] for rows in verdicts])}
+        if configs.get("Show Score Output") == "on":
+            outputs["score"] = signal([[each.scores for each in rows] for rows in verdicts])
+        if configs.get("Show PBScore Output") == "on":
+            outputs["pbscore"] = signal([[each.extras for each in rows] for rows in verdicts])
+    else:
+        outputs = {"yfit": signal([[responses(fields, row) for row in x] for fields, x in steps])}
+    return outputs | (
+        {"CanPredict": bus.fields["CanPredict"]} if configs.get("Show CanPredict Output") == "on" else {}
+    )
