@@ -22,6 +22,9 @@ from incblocks.learners.evaluation import Trace, evaluate
 from incblocks.learners.kernel import KernelClassifier, KernelRegressor
 from incblocks.learners.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.learners.network.classifier import NeuralNetworkClassifier
+from incblocks.learners.network.regressor import NeuralNetworkRegressor
+from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options
 from incblocks.learners.saving import load
 
 __all__ = [
@@ -35,6 +38,7 @@ __all__ = [
     "DriftStatus",
     "ECOCClassifier",
     "ExportError",
+    "FreeRexOptions",
     "IncblocksError",
     "InputError",
     "KernelClassifier",
@@ -42,7 +46,10 @@ __all__ = [
     "LimitError",
     "LinearClassifier",
     "LinearRegressor",
+    "MiniBatchLBFGSOptions",
     "NaiveBayesClassifier",
+    "NeuralNetworkClassifier",
+    "NeuralNetworkRegressor",
     "NotFittedError",
     "OptionError",
     "SavedModelError",
@@ -56,4 +63,5 @@ __all__ = [
     "monitor",
     "simulate",
     "streams",
+    "training_options",
 ]

@@ -15,23 +15,14 @@ from incblocks.kernels.runtime.compiler import call, compiled
 from incblocks.kernels.runtime.records import Floats, Ints, Record, refuse_if_too_large
 from incblocks.learners import options
 from incblocks.learners.bayes_checks import check_restored
-from incblocks.learners.classifier import IncrementalClassifier
-from incblocks.learners.classifier_options import MARGIN_LOSSES, ClassifierOptions, default_cost
-from incblocks.learners.metric_options import Family
+from incblocks.learners.classifier_options import ClassifierOptions
+from incblocks.learners.costs import POSTERIOR_LOSSES, PosteriorClassifier
 from incblocks.learners.saving import Snapshot
 
 _LEVELS_PER_PREDICTOR_AT_FIRST = 8
-_FAMILY = Family(
-    "mincost",
-    "mincost",
-    "classiferror",
-    ("classiferror", "mincost", *MARGIN_LOSSES),
-    ("C", "S", "cost"),
-    "labels",
-)
 
 
-class NaiveBayesClassifier(IncrementalClassifier, learner=True):
+class NaiveBayesClassifier(PosteriorClassifier, learner=True):
     """A naive Bayes classifier that learns from a stream, with normal, multinomial or categorical predictors.
 
     Give `class_names`, or `max_num_classes` to discover the labels as they arrive.
@@ -53,28 +44,10 @@ class NaiveBayesClassifier(IncrementalClassifier, learner=True):
     ) -> None:
         width = options.whole_number("num_predictors", num_predictors, 0)
         self._distributions = _read_distributions(distribution_names, width)
-        settings = ClassifierOptions.read(_FAMILY, locals())
+        settings = ClassifierOptions.read(POSTERIOR_LOSSES, locals())
         super().__init__(
             settings, width if isinstance(self._distributions, str) else len(self._distributions)
         )
-
-    def predict(self, X: Any, cost: Any = None, observations_in: str = "rows") -> NDArray[Any]:  # type: ignore[override]
-        """The label of least expected cost for each row."""
-        if cost is None:
-            return self._answer(self._labels, X, observations_in)
-        return self._answer(
-            lambda x: self._targets.array[self._predict(x, self._decision(cost))], X, observations_in
-        )
-
-    def predict_costs(self, X: Any, cost: Any = None, observations_in: str = "rows") -> Floats:
-        """The expected cost of giving each row each class."""
-
-        def expected_costs(x: Floats) -> Floats:
-            costs = np.empty((len(x), len(self._targets.names)))
-            self._predict(x, self._decision(cost), costs=costs)
-            return costs
-
-        return self._answer(expected_costs, X, observations_in)
 
     def logp(self, X: Any, observations_in: str = "rows") -> Floats:
         """The log of each row's probability density, whatever its class."""
@@ -86,11 +59,6 @@ class NaiveBayesClassifier(IncrementalClassifier, learner=True):
             return result
 
         return self._answer(log_densities, X, observations_in)
-
-    @property
-    def cost(self) -> Floats:
-        cost = self._settings.cost
-        return default_cost(len(self._targets.names)) if cost is None else cost.copy()
 
     @property
     def distribution_names(self) -> str | list[str]:
@@ -117,17 +85,6 @@ class NaiveBayesClassifier(IncrementalClassifier, learner=True):
             if isinstance(distribution, Multinomial):
                 return self._multinomial_parameters(distribution)
             return self._mixed_parameters(distribution)
-
-    def _decision(self, cost: Any) -> Record | None:
-        if cost is None:
-            return None
-        count = len(self._targets.names)
-        padded = np.zeros((self.max_num_classes, self.max_num_classes))
-        padded[:count, :count] = options.non_negative_array("cost", cost, (count, count))
-        return self._settings.new_decision(padded)
-
-    def _extra_arguments(self) -> tuple[Floats, ...]:
-        return (self.cost,)
 
     def _room_of(self, state: Any) -> Mapping[str, NDArray[Any]]:
         # A new table has room for twice the levels that it is to start with.

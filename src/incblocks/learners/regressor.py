@@ -43,7 +43,7 @@ class RegressorOptions(MetricOptions):
 
 
 class Responses:
-    """Kernels have a column for each response. A user's array for a single response is flat."""
+    """Kernels have a column for each response, and a user's array for one is flat. A count of 0 is unknown."""
 
     is_open = False
 
@@ -55,7 +55,9 @@ class Responses:
             return np.array(y, ndmin=2)
         is_ready = type(y) is np.ndarray and y.dtype is FLOAT64 and y.flags.carray
         values: Floats = y if is_ready else as_floats(y, "y")
-        if self.count == 1:
+        if not self.count and values.ndim == 2 and values.shape[1]:
+            return values
+        if self.count <= 1:
             return as_column(values, "y")
         if values.ndim < 2:
             values = values.reshape(1, -1) if values.size else values.reshape(0, self.count)
@@ -72,7 +74,7 @@ class Responses:
         pass
 
     def complaint(self, status: int, row: int, value: float) -> str:
-        verb = "is" if self.count == 1 else "holds"
+        verb = "is" if self.count <= 1 else "holds"
         return f"a response is infinite, or above 1e100 in size: y[{row}] {verb} {value}"
 
 

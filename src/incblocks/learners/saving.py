@@ -191,7 +191,7 @@ def _with_functions(described: dict[str, Any], functions: Mapping[str, Function]
         return functions[name]
 
     def opened(value: Any) -> Any:
-        if isinstance(value, dict):
+        if isinstance(value, dict) and "solver" not in value:
             return find(value) if "function" in value else _opened(value, functions)
         return math.inf if value == _INFINITY else value
 

@@ -1,0 +1,1 @@
+"""Fully connected networks: the forward pass, its gradient, and the two solvers."""

@@ -1,0 +1,127 @@
+"""The latest rows, kept a column at a time, and a network's objective on them."""
+
+from incblocks.kernels.network.forward import Network, first_output, propagate
+from incblocks.kernels.network.gradient import (
+    Objective,
+    back_propagate,
+    measure,
+    slope_per_miss,
+    start_from_penalty,
+)
+from incblocks.kernels.network.vectors import dot
+from incblocks.kernels.runtime.marks import inline_kernel, kernel
+from incblocks.kernels.runtime.primitives import sqrt
+from incblocks.kernels.runtime.records import Floats, Record, learned, option, scratch
+
+# The rows that go through the network together: few enough to stay in the processor's first cache.
+MOST_ROWS_AT_ONCE = 256
+
+
+class Memory(Record):
+    memory_size: int = option()
+    num_columns: int = option()
+    num_outputs: int = option()
+    num_stored: int = learned()
+    next_slot: int = learned()
+    stored_columns: Floats = learned("num_columns", "memory_size", signed=True)
+    stored_weights: Floats = learned("memory_size")
+    # The weights over their sum.
+    shares: Floats = scratch("memory_size")
+    # What `survey` finds: each row's loss, and its responses or posteriors less its targets.
+    stored_losses: Floats = scratch("memory_size")
+    misses: Floats = scratch("num_outputs", "memory_size")
+
+
+@inline_kernel
+def store(memory: Memory, row: Floats, weight: float) -> None:
+    slot = memory.next_slot
+    for column in range(memory.num_columns):
+        memory.stored_columns[column, slot] = row[0, column]
+    memory.stored_weights[slot] = weight
+    memory.next_slot = slot + 1 if slot + 1 < memory.memory_size else 0
+    memory.num_stored = min(memory.num_stored + 1, memory.memory_size)
+
+
+@inline_kernel
+def slot_of(memory: Memory, age: int) -> int:
+    """The newest row's age is 0."""
+    slot = memory.next_slot - 1 - age
+    return slot if slot >= 0 else slot + memory.memory_size
+
+
+@kernel
+def share_out_weights(memory: Memory) -> None:
+    total = 0.0
+    for slot in range(memory.num_stored):
+        total += memory.stored_weights[slot]
+    for slot in range(memory.num_stored):
+        memory.shares[slot] = memory.stored_weights[slot] / total
+
+
+@inline_kernel
+def scaled(memory: Memory, network: Network, column: int, slot: int) -> float:
+    return float((memory.stored_columns[column, slot] - network.centres[column]) / network.scales[column])
+
+
+@inline_kernel
+def load_column(
+    memory: Memory, network: Network, column: int, first: int, count: int, cells: Floats, start: int
+) -> None:
+    centre = network.centres[column]
+    factor = 1.0 / network.scales[column]
+    for row in range(count):
+        cells[start + row] = (memory.stored_columns[column, first + row] - centre) * factor
+
+
+@kernel
+def pass_rows(memory: Memory, network: Network, parameters: Floats, objective: Objective, first: int) -> int:
+    """Measure as many rows from the first as there is room for, and count them."""
+    stride = objective.stride
+    count = min(stride, memory.num_stored - first)
+    for j in range(network.num_predictors):
+        load_column(memory, network, j, first, count, objective.values, j * stride)
+    for k in range(network.num_outputs):
+        load_column(memory, network, network.num_predictors + k, first, count, objective.targets, k * stride)
+    propagate(network, parameters, objective.values, stride, count)
+    measure(network, objective, count)
+    return count
+
+
+@kernel
+def survey(memory: Memory, network: Network, objective: Objective) -> None:
+    first = 0
+    while first < memory.num_stored:
+        count = pass_rows(memory, network, network.parameters, objective, first)
+        for row in range(count):
+            memory.stored_losses[first + row] = objective.row_losses[row]
+        for k in range(network.num_outputs):
+            for row in range(count):
+                memory.misses[k, first + row] = objective.deltas[
+                    (first_output(network) + k) * objective.stride + row
+                ]
+        first += count
+
+
+@kernel
+def memory_objective(
+    memory: Memory, network: Network, parameters: Floats, objective: Objective, strength: float, knee: float
+) -> float:
+    """The mean loss with the penalty, and its gradient. Past the knee, a loss grows only as its square root."""
+    value = start_from_penalty(objective, parameters, strength)
+    first = 0
+    while first < memory.num_stored:
+        count = pass_rows(memory, network, parameters, objective, first)
+        for row in range(count):
+            loss = objective.row_losses[row]
+            damping = sqrt(knee / loss) if loss > knee else 1.0
+            objective.row_losses[row] = 2.0 * damping * loss - knee if loss > knee else loss
+            objective.totals[row] = slope_per_miss(network) * damping * memory.shares[first + row]
+        value += dot(objective.row_losses, 0, memory.shares, first, count)
+        for k in range(network.num_outputs):
+            for row in range(count):
+                objective.deltas[(first_output(network) + k) * objective.stride + row] *= objective.totals[
+                    row
+                ]
+        back_propagate(network, parameters, objective, count)
+        first += count
+    return value
