@@ -6,10 +6,10 @@ import os
 import sys
 from importlib.metadata import version
 
-from incblocks.cli import adapter, export, simulate
+from incblocks.cli import adapter, export, learn, predict, simulate
 from incblocks.errors import IncblocksError
 
-_COMMANDS = {"simulate": simulate, "export": export, "adapter": adapter}
+_COMMANDS = {"learn": learn, "predict": predict, "simulate": simulate, "export": export, "adapter": adapter}
 _COULD_NOT_DO_THE_JOB = 2
 _INTERRUPTED = 130
 

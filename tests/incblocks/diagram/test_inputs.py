@@ -66,7 +66,7 @@ def test_named_columns_fill_the_matrix_row_by_row(tmp_path):
         ('x1,x2\n1,"1,234"\n', "'1,234' on line 2, ',' could mark decimals or thousands"),
         ("x1;x2\n1,5;2.5\n", "both commas and points"),
         ('x1,x2,note\n1,2,"open\n3,4,\n5,6,\n', "line 2 opens a quote that is never closed"),
-        pytest.param('x1,x2,note\n1,2,"open\n' + "3,4,\n" * 40_000, "line 2 cannot be read", id="long quote"),
+        pytest.param('x1,x2,note\n1,2,"open\n' + "3,4,\n" * 40_000, "line 2 opens a quote", id="long quote"),
         ("x1,x2\n1,2\n".encode("utf-16"), "not UTF-8"),
     ],
 )

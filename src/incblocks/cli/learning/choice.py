@@ -1,0 +1,166 @@
+"""Makes the model for a plan, with defaults that suit a file."""
+
+import argparse
+import dataclasses
+import difflib
+import inspect
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from incblocks.cli.learning.planning import Plan
+from incblocks.cli.learning.reading import counted
+from incblocks.drift.aware import DriftAwareLearner
+from incblocks.drift.detectors import drift_detector
+from incblocks.errors import OptionError
+from incblocks.kernels.runtime.records import Floats
+from incblocks.learners.ecoc import ECOCClassifier
+from incblocks.learners.kernel import KernelClassifier, KernelRegressor
+from incblocks.learners.learner import Learner
+from incblocks.learners.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.model import Model
+from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.learners.options import MAX_PREDICTORS, one_of, within_limit
+from incblocks.tables.encoding import INDEX, NUMBER, width_of
+from incblocks.tables.rows import Rows
+
+PERIOD = 50
+# How many rows show whether a file is sorted by class.
+OPENING_ROWS = 100
+# One learner for each pair of classes: beyond this many, naive Bayes is far cheaper.
+_MOST_CLASSES_FOR_PAIRS = 10
+DETECTOR = "detector."
+# The table decides these.
+FIXED = ("num_predictors", "max_num_classes", "base_learner", "drift_detector")
+_BINARY = {"linear": LinearClassifier, "kernel": KernelClassifier}
+_REGRESSORS = {"linear": LinearRegressor, "kernel": KernelRegressor}
+
+
+class _Options:
+    """Hands each option from --set to the first part of the model that takes it."""
+
+    def __init__(self, given: dict[str, Any]) -> None:
+        self.left = dict(given)
+        self._accepted: list[str] = ["class_names"]
+
+    def take(self, maker: Callable[..., Any], but: Callable[..., Any] | None = None) -> dict[str, Any]:
+        others = (*FIXED, *(inspect.signature(but).parameters if but else ()))
+        names = [name for name in inspect.signature(maker).parameters if name not in others]
+        self._accepted += names
+        return {name: self.left.pop(name) for name in names if name in self.left}
+
+    def refuse_any_left(self) -> None:
+        for name in self.left:
+            is_for_drift = (
+                name.startswith(DETECTOR) or name in inspect.signature(DriftAwareLearner).parameters
+            )
+            if is_for_drift and name not in FIXED:
+                raise OptionError(f"--set {name} needs --drift")
+            raise unknown_option(name, self._accepted)
+
+
+def unknown_option(name: str, accepted: list[str]) -> OptionError:
+    close = difflib.get_close_matches(name.lower(), accepted, 1, 0.75)
+    advice = f"did you mean {close[0]}?" if close else f"it has {', '.join(dict.fromkeys(accepted))}"
+    return OptionError(f"this learner has no option {name!r} to set: {advice}")
+
+
+def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[str, Any]) -> Model:
+    """`opening` is the table's first rows. The plan's columns and notes are changed to suit the learner."""
+    options = _Options(given)
+    classes = opening.classes[opening.is_usable] if plan.class_names else np.empty(0)
+    # No class comes back after another.
+    is_sorted = len(classes) > 0 and np.count_nonzero(np.diff(classes)) < len(set(classes.tolist()))
+    family = args.learner or _default_family(len(plan.class_names), is_sorted)
+    if not plan.class_names and family in ("naive-bayes", "ecoc"):
+        raise OptionError(
+            f"--learner {family} needs classes, and {plan.target!r} is a quantity: "
+            "choose another learner, or give --task classification"
+        )
+    if family == "naive-bayes":
+        learner = _naive_bayes(plan, options)
+    else:
+        learner = _linear_or_kernel(
+            family, plan, options, opening.x[opening.is_usable] if is_sorted else None
+        )
+    names = [name for column in plan.columns for name in column.predictor_names]
+    learner._engine.names = names if len(set(names)) == len(names) else None
+    model = _drift_aware(learner, args.drift, not plan.class_names, options) if args.drift else learner
+    options.refuse_any_left()
+    if is_sorted and family != "naive-bayes":
+        plan.notes.append(
+            f"The first {counted(len(classes), 'row')} are in order of class. If all are, shuffle them, "
+            "or use --learner naive-bayes: this learner favours what it saw last."
+        )
+    return model
+
+
+def _default_family(num_classes: int, is_sorted: bool) -> str:
+    """Naive Bayes alone learns the same from rows in any order."""
+    return "naive-bayes" if is_sorted or num_classes > _MOST_CLASSES_FOR_PAIRS else "linear"
+
+
+def _shared(plan: Plan) -> dict[str, Any]:
+    return {
+        "num_predictors": within_limit(width_of(plan.columns), MAX_PREDICTORS, "predictors"),
+        "metrics_warmup_period": PERIOD,
+        **({"class_names": plan.class_names} if plan.class_names else {}),
+    }
+
+
+def _naive_bayes(plan: Plan, options: _Options) -> Learner:
+    given = options.take(NaiveBayesClassifier)
+    if "distribution_names" not in given and any(column.encoding != NUMBER for column in plan.columns):
+        plan.columns = [
+            c if c.encoding == NUMBER else dataclasses.replace(c, encoding=INDEX) for c in plan.columns
+        ]
+        given["distribution_names"] = ["normal" if c.encoding == NUMBER else "mvmn" for c in plan.columns]
+    return NaiveBayesClassifier(**{"metrics": ["classiferror"], **_shared(plan), **given})
+
+
+def _linear_or_kernel(family: str, plan: Plan, options: _Options, sorted_rows: Floats | None) -> Learner:
+    if not plan.class_names:
+        given = options.take(_REGRESSORS[family])
+        loss = "svm" if "epsilon" in given else "leastsquares"
+        return _REGRESSORS[family](**{"learner": loss, **_shared(plan), **_member(family, given, None)})
+    if family != "ecoc" and len(plan.class_names) == 2:
+        given = options.take(_BINARY[family])
+        return _BINARY[family](**{**_shared(plan), **_member(family, given, sorted_rows)})
+    outer = options.take(ECOCClassifier)
+    family = one_of("learners", outer.pop("learners", "linear" if family == "ecoc" else family), _BINARY)
+    template = _BINARY[family](**_member(family, options.take(_BINARY[family], ECOCClassifier), sorted_rows))
+    return ECOCClassifier(**{"learners": template, **_shared(plan), **outer})
+
+
+def _member(family: str, given: dict[str, Any], sorted_rows: Floats | None) -> dict[str, Any]:
+    """A file's columns come in any units, so they are standardised, and a kernel finds its own scale."""
+    defaults: dict[str, Any] = {
+        "random_state": 0,
+        "estimation_period": PERIOD,
+        "standardize": "beta" not in given,
+    }
+    if family == "kernel":
+        defaults["kernel_scale"] = "auto"
+    if sorted_rows is not None and not given.keys() & {
+        "standardize",
+        "mu",
+        "sigma",
+        "beta",
+        "estimation_period",
+    }:
+        # The rows of an estimation period are not learned, and here they could be all that a class has.
+        defaults |= {"mu": sorted_rows.mean(axis=0), "sigma": sorted_rows.std(axis=0)}
+        if family == "kernel":
+            defaults["kernel_scale"] = math.sqrt(2 * sorted_rows.shape[1])
+    return defaults | given
+
+
+def _drift_aware(learner: Learner, method: str, is_regression: bool, options: _Options) -> Model:
+    own = {
+        n.removeprefix(DETECTOR): options.left.pop(n) for n in list(options.left) if n.startswith(DETECTOR)
+    }
+    detector = drift_detector(method, **{"input_type": "continuous" if is_regression else "binary", **own})
+    given = {"training_period": math.inf, **options.take(DriftAwareLearner)}
+    return DriftAwareLearner(learner, drift_detector=detector, **given)
