@@ -10,8 +10,8 @@ from incblocks.kernels.classifier import (
     decide_or_stand_in,
 )
 from incblocks.kernels.elementary import is_nan
-from incblocks.kernels.model import check_chunk, is_warm, prediction, prepare_to_fit, reset, train
-from incblocks.kernels.prequential import look_before_training, test_rows
+from incblocks.kernels.model import check_chunk, is_warm, prediction, prepare_to_fit, reset
+from incblocks.kernels.prequential import look_before_training, test_rows, train_after_test
 from incblocks.kernels.regressor import Regressor, predict_responses
 from incblocks.kernels.rows import weight_of
 from incblocks.kernels.runtime.marks import generic, implements, kernel
@@ -94,8 +94,8 @@ def check_row(deployed: Deployed) -> int:
 
 
 @kernel
-def learn(deployed: Deployed) -> int:
-    status = train(deployed.model, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1)
+def learn(deployed: Deployed, was_scored: bool) -> int:
+    status = train_after_test(deployed.model, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1, was_scored)
     deployed.warm = 1.0 if is_warm(deployed.base) else 0.0
     return status
 
@@ -105,11 +105,11 @@ def step_model(deployed: Deployed) -> int:
     status = check_row(deployed)
     if status != OK:
         return status
-    test_rows(deployed.base, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1)
+    was_scored = test_rows(deployed.base, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1)
     for q in range(deployed.num_outputs):
         deployed.predicted[q] = prediction(deployed.base, deployed.chunk, 0, q)
     show_scores(deployed.base, deployed)
-    return learn(deployed)
+    return learn(deployed, was_scored)
 
 
 @kernel
@@ -118,7 +118,7 @@ def fit_model(deployed: Deployed) -> int:
     if status != OK:
         return status
     look_before_training(deployed.model, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1)
-    return learn(deployed)
+    return learn(deployed, False)
 
 
 @kernel

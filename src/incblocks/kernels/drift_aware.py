@@ -88,8 +88,8 @@ def prepare_base_again(model: DriftAware, x: Floats, y: Floats, w: Floats) -> No
 
 
 @implements(test_rows, DriftAware, inline=True)
-def test_base(model: DriftAware, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int) -> None:
-    test_rows(model.base, chunk, x, y, w, start, stop)
+def test_base(model: DriftAware, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int) -> bool:
+    return test_rows(model.base, chunk, x, y, w, start, stop)
 
 
 @implements(look_before_training, DriftAware)

@@ -17,6 +17,8 @@ class Queue(Record):
 
     capacity: int = option()
     count: int = scratch()
+    # True only while learning a single row that the model has just scored.
+    is_tested: bool = scratch()
     rows: Ints = scratch("capacity")
     # A response, or the position of a class.
     targets: Floats = scratch("capacity")

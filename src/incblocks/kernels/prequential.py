@@ -51,12 +51,24 @@ def new_history(
 
 
 @generic
-def test_rows(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int) -> None:
-    """Predict the rows as soon as the model can, and measure them once it is warm."""
-    if can_predict(model):
-        score_rows(model, chunk, x, y, w, start, stop)
-        if is_warm(model):
-            measure(model, chunk, x, start)
+def test_rows(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int) -> bool:
+    """Predict the rows if the model can, and say whether it could. Measure them once it is warm."""
+    if not can_predict(model):
+        return False
+    score_rows(model, chunk, x, y, w, start, stop)
+    if is_warm(model):
+        measure(model, chunk, x, start)
+    return True
+
+
+@inline_kernel
+def train_after_test(
+    model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int, was_scored: bool
+) -> int:
+    chunk.queue.is_tested = was_scored and stop - start == 1
+    status = train(model, chunk, x, y, w, start, stop)
+    chunk.queue.is_tested = False
+    return status
 
 
 @generic
@@ -102,9 +114,8 @@ def update_metrics_and_fit(model: Any, chunk: Any, x: Floats, y: Floats, w: Floa
     status = prepare_to_fit(model, x, y, w)
     if status != OK:
         return status
-    if is_warm(model):
-        test_rows(model, chunk, x, y, w, 0, x.shape[0])
-    return train(model, chunk, x, y, w, 0, x.shape[0])
+    was_scored = is_warm(model) and test_rows(model, chunk, x, y, w, 0, x.shape[0])
+    return train_after_test(model, chunk, x, y, w, 0, x.shape[0], was_scored)
 
 
 @inline_kernel
@@ -114,19 +125,40 @@ def note_predictions(model: Any, chunk: Any, history: History, start: int, stop:
             history.predictions[i, q] = prediction(model, chunk, i - start, q)
 
 
-@kernel
-def evaluate(model: Any, chunk: Any, history: History, x: Floats, y: Floats, w: Floats) -> int:
+@inline_kernel
+def evaluate_chunk(
+    model: Any, chunk: Any, history: History, x: Floats, y: Floats, w: Floats, index: int, size: int
+) -> int:
+    start = index * history.chunk_size
+    was_scored = test_rows(model, chunk, x, y, w, start, start + size)
+    note_predictions(model, chunk, history, start, start + size)
+    status = train_after_test(model, chunk, x, y, w, start, start + size, was_scored)
+    note_chunk(model, history, index)
+    return status
+
+
+@inline_kernel
+def evaluate_stream(
+    model: Any, chunk: Any, history: History, x: Floats, y: Floats, w: Floats, is_by_row: bool
+) -> int:
     # The whole stream is checked first, so that a bad row near its end changes nothing.
     status = prepare_to_fit(model, x, y, w)
     index = 0
     while status == OK and index < history.num_chunks:
-        start = index * history.chunk_size
-        stop = min(start + history.chunk_size, history.num_rows)
-        test_rows(model, chunk, x, y, w, start, stop)
-        note_predictions(model, chunk, history, start, stop)
-        status = train(model, chunk, x, y, w, start, stop)
-        note_chunk(model, history, index)
+        size = 1 if is_by_row else min(history.chunk_size, history.num_rows - index * history.chunk_size)
+        status = evaluate_chunk(model, chunk, history, x, y, w, index, size)
         index += 1
     if index > 0:
         finish_stream(model, x, y, w)
     return status
+
+
+@kernel
+def evaluate(model: Any, chunk: Any, history: History, x: Floats, y: Floats, w: Floats) -> int:
+    return evaluate_stream(model, chunk, history, x, y, w, False)
+
+
+@kernel
+def evaluate_by_row(model: Any, chunk: Any, history: History, x: Floats, y: Floats, w: Floats) -> int:
+    """For a chunk size of 1. Knowing it, the compiler drops every loop over a chunk's rows."""
+    return evaluate_stream(model, chunk, history, x, y, w, True)

@@ -179,7 +179,8 @@ class _Run:
     def compiled(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         self._start(y, w)
         chunk = engine.chunk(min(self.chunk_size, len(x)))
-        return engine.call(prequential.evaluate, chunk, self.history, x, y, w)
+        kernel = prequential.evaluate_by_row if self.chunk_size == 1 else prequential.evaluate
+        return engine.call(kernel, chunk, self.history, x, y, w)
 
     def in_python(self, X: Any, y: Any, weights: Any) -> None:
         model, learner = self.model, self.model._learner

@@ -5,6 +5,7 @@ from typing import Any
 from incblocks.kernels.elementary import exp, is_nan
 from incblocks.kernels.linear.features import fill_features
 from incblocks.kernels.linear.scaling import Scaling
+from incblocks.kernels.model import Queue
 from incblocks.kernels.random import Generator
 from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
@@ -58,6 +59,9 @@ class Bank(Record):
     total_importances: Floats = learned("num_learners")
     epsilons: Floats = learned("num_learners", start=NAN)
     z: Floats = derived("num_learners", "num_features")
+    # Of the row in z, kept so that test-then-train scores a row once.
+    scores: Floats = derived("num_learners")
+    has_score: Ints = derived("num_learners")
 
 
 @inline_kernel
@@ -83,26 +87,48 @@ def epsilon_of(bank: Bank, n: int) -> float:
 
 @inline_kernel
 def combine(coefficients: Floats, z: Floats, n: int) -> float:
-    """The bias and the dot product, summed in four fixed lanes."""
+    """The bias and the dot product, summed in eight fixed lanes."""
     lane0 = 0.0
     lane1 = 0.0
     lane2 = 0.0
     lane3 = 0.0
-    groups = z.shape[1] // 4
+    lane4 = 0.0
+    lane5 = 0.0
+    lane6 = 0.0
+    lane7 = 0.0
+    groups = z.shape[1] // 8
     for group in range(groups):
-        lane0 += coefficients[n, 4 * group] * z[n, 4 * group]
-        lane1 += coefficients[n, 4 * group + 1] * z[n, 4 * group + 1]
-        lane2 += coefficients[n, 4 * group + 2] * z[n, 4 * group + 2]
-        lane3 += coefficients[n, 4 * group + 3] * z[n, 4 * group + 3]
-    for j in range(4 * groups, z.shape[1]):
+        j = 8 * group
         lane0 += coefficients[n, j] * z[n, j]
-    return float((lane0 + lane1) + (lane2 + lane3) + coefficients[n, z.shape[1]])
+        lane1 += coefficients[n, j + 1] * z[n, j + 1]
+        lane2 += coefficients[n, j + 2] * z[n, j + 2]
+        lane3 += coefficients[n, j + 3] * z[n, j + 3]
+        lane4 += coefficients[n, j + 4] * z[n, j + 4]
+        lane5 += coefficients[n, j + 5] * z[n, j + 5]
+        lane6 += coefficients[n, j + 6] * z[n, j + 6]
+        lane7 += coefficients[n, j + 7] * z[n, j + 7]
+    rest = coefficients[n, z.shape[1]]
+    for j in range(8 * groups, z.shape[1]):
+        rest += coefficients[n, j] * z[n, j]
+    return float((((lane0 + lane4) + (lane2 + lane6)) + ((lane1 + lane5) + (lane3 + lane7))) + rest)
 
 
 @inline_kernel
 def raw_score(bank: Bank, n: int, x: Floats, i: int) -> float:
     fill_features(bank.features, bank.scaling, n, x, i, bank.z)
-    return combine(bank.coefficients, bank.z, n)
+    bank.scores[n] = combine(bank.coefficients, bank.z, n)
+    bank.has_score[n] = 1
+    return float(bank.scores[n])
+
+
+@inline_kernel
+def load_row(bank: Bank, n: int, queue: Queue, entry: int, x: Floats) -> bool:
+    """Put an entry's features in z, and say whether `scores` already has its score."""
+    is_scored = queue.is_tested and bank.has_score[n] == 1
+    bank.has_score[n] = 0
+    if not is_scored:
+        fill_features(bank.features, bank.scaling, n, x, queue.rows[entry], bank.z)
+    return bool(is_scored)
 
 
 @inline_kernel

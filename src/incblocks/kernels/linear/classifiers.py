@@ -101,7 +101,7 @@ def queue_rows(
     update_prior(classes)
 
 
-@implements(learn_chunk, Binary)
+@implements(learn_chunk, Binary, inline=True)
 def learn_binary(
     binary: Binary, model: Classifier, queue: Queue, x: Floats, y: Floats, w: Floats, start: int, stop: int
 ) -> int:
@@ -121,7 +121,7 @@ def binary_has_settled(binary: Binary, model: Classifier) -> bool:
     return binary_has_scores(binary, model) and not is_estimating(binary.bank, 0)
 
 
-@implements(score_row, Binary)
+@implements(score_row, Binary, inline=True)
 def binary_scores(binary: Binary, classes: Classes, x: Floats, i: int, scores: Floats) -> bool:
     score = raw_score(binary.bank, 0, x, i)
     scores[0] = -score
@@ -129,7 +129,7 @@ def binary_scores(binary: Binary, classes: Classes, x: Floats, i: int, scores: F
     return score == score
 
 
-@implements(learn_chunk, OutputCodes)
+@implements(learn_chunk, OutputCodes, inline=True)
 def learn_codes(
     codes: OutputCodes,
     model: Classifier,

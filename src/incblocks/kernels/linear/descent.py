@@ -1,6 +1,6 @@
 """Stochastic gradient descent on mini-batches, plain or averaged, with a ridge penalty that spares the bias."""
 
-from incblocks.kernels.linear.bank import Bank, combine, slope
+from incblocks.kernels.linear.bank import Bank, combine, load_row, slope
 from incblocks.kernels.linear.features import fill_features
 from incblocks.kernels.linear.training import finish_solver, solve, target_of
 from incblocks.kernels.model import Queue
@@ -54,27 +54,50 @@ def next_rate(solver: Descent, n: int) -> float:
     if solver.decays[n] == 0:
         return rate
     decay = 1.0 + solver.penalties[n] * rate * float(solver.num_batches[n] + 1)
-    return float(rate / (sqrt(decay * sqrt(decay)) if solver.averages[n] > 0 else decay))
+    if solver.averages[n] == 0:
+        return float(rate / decay)
+    return float(rate / sqrt(decay * sqrt(decay)))
 
 
 @inline_kernel
-def take_step(solver: Descent, bank: Bank, n: int) -> int:
+def start_step(solver: Descent, bank: Bank, n: int, shrinkage: float, move: float) -> bool:
+    """Propose the step for a batch's first row, and say whether it is finite."""
     is_finite = 1
-    for j in range(bank.num_coefficients):
-        is_finite = is_finite if abs(solver.proposal[j]) <= LARGEST else 0
-    if is_finite == 0:
-        return DIVERGED
+    for j in range(bank.num_features):
+        value = shrinkage * solver.iterates[n, j] - move * bank.z[n, j]
+        solver.proposal[j] = value
+        is_finite = is_finite if abs(value) <= LARGEST else 0
+    return is_finite == 1
+
+
+@inline_kernel
+def add_to_step(solver: Descent, bank: Bank, n: int, move: float) -> bool:
+    is_finite = 1
+    for j in range(bank.num_features):
+        value = solver.proposal[j] - move * bank.z[n, j]
+        solver.proposal[j] = value
+        is_finite = is_finite if abs(value) <= LARGEST else 0
+    return is_finite == 1
+
+
+@inline_kernel
+def take_step(solver: Descent, bank: Bank, n: int, bias: float) -> None:
     solver.num_batches[n] += 1
-    for j in range(bank.num_coefficients):
-        solver.iterates[n, j] = solver.proposal[j]
+    last = bank.num_features
+    solver.iterates[n, last] = bias
     if solver.averages[n] > 0:
         share = 1.0 / float(solver.num_batches[n])
-        for j in range(bank.num_coefficients):
-            bank.coefficients[n, j] += share * (solver.proposal[j] - bank.coefficients[n, j])
+        for j in range(last):
+            value = solver.proposal[j]
+            solver.iterates[n, j] = value
+            bank.coefficients[n, j] += share * (value - bank.coefficients[n, j])
+        bank.coefficients[n, last] += share * (bias - bank.coefficients[n, last])
     else:
-        for j in range(bank.num_coefficients):
-            bank.coefficients[n, j] = solver.proposal[j]
-    return OK
+        for j in range(last):
+            value = solver.proposal[j]
+            solver.iterates[n, j] = value
+            bank.coefficients[n, j] = value
+        bank.coefficients[n, last] = bias
 
 
 @kernel
@@ -86,30 +109,29 @@ def forget_rows(bank: Bank, n: int, queue: Queue, start: int, stop: int) -> None
         bank.total_importances[n] = max(remainder, 0.0)
 
 
-@implements(solve, Descent)
+@implements(solve, Descent, inline=True)
 def descend(solver: Descent, bank: Bank, n: int, queue: Queue, count: int, coding: Floats, x: Floats) -> int:
-    bias = bank.num_features
     start = 0
     while start < count:
-        stop = min(start + solver.batch_sizes[n], count)
+        stop = start + max(min(solver.batch_sizes[n], count - start), 1)
         rate = next_rate(solver, n)
-        shrinkage = 1.0 - rate * solver.penalties[n]
-        for j in range(bank.num_features):
-            solver.proposal[j] = shrinkage * solver.iterates[n, j]
-        solver.proposal[bias] = solver.iterates[n, bias]
+        bias = solver.iterates[n, bank.num_features]
+        is_finite = True
         for place in range(start, stop):
             entry = queue.order[place]
-            fill_features(bank.features, bank.scaling, n, x, queue.rows[entry], bank.z)
-            derivative = slope(
-                bank, n, combine(solver.iterates, bank.z, n), target_of(queue, entry, coding, n)
-            )
+            is_scored = load_row(bank, n, queue, entry, x) and solver.averages[n] == 0
+            score = bank.scores[n] if is_scored else combine(solver.iterates, bank.z, n)
+            derivative = slope(bank, n, score, target_of(queue, entry, coding, n))
             move = derivative * (rate * queue.scales[entry] / float(stop - start))
-            for j in range(bank.num_features):
-                solver.proposal[j] -= move * bank.z[n, j]
-            if bank.num_free[n] > bias:
-                solver.proposal[bias] -= move
-        if take_step(solver, bank, n) != OK:
+            if place == start:
+                is_finite = start_step(solver, bank, n, 1.0 - rate * solver.penalties[n], move)
+            elif move != 0.0:
+                is_finite = add_to_step(solver, bank, n, move)
+            if bank.num_free[n] > bank.num_features:
+                bias -= move
+        if not (is_finite and abs(bias) <= LARGEST):
             forget_rows(bank, n, queue, start, count)
             return DIVERGED
+        take_step(solver, bank, n, bias)
         start = stop
     return OK

@@ -58,17 +58,42 @@ def finish_features(features: Any, scaling: Scaling, n: int, rows: Floats, first
 
 
 @inline_kernel
+def butterflies(values: Floats, run: int) -> None:
+    for pair in range(values.shape[0] // (2 * run)):
+        for step in range(run):
+            place = 2 * run * pair + step
+            first = values[place]
+            second = values[place + run]
+            values[place] = first + second
+            values[place + run] = first - second
+
+
+@kernel
 def hadamard(values: Floats, num_blocks: int) -> None:
     run = num_blocks
     while run < values.shape[0]:
-        for pair in range(values.shape[0] // (2 * run)):
-            low = 2 * run * pair
-            for place in range(low, low + run):
-                first = values[place]
-                second = values[place + run]
-                values[place] = first + second
-                values[place + run] = first - second
+        # A short run is vectorised only if the compiler knows its length.
+        if run == 1:
+            butterflies(values, 1)
+        elif run == 2:
+            butterflies(values, 2)
+        elif run == 4:
+            butterflies(values, 4)
+        elif run == 8:
+            butterflies(values, 8)
+        elif run == 16:
+            butterflies(values, 16)
+        else:
+            butterflies(values, run)
         run *= 2
+
+
+@inline_kernel
+def spread_over_blocks(features: RandomFeatures, n: int, blocks: int) -> None:
+    for j in range(features.num_predictors):
+        value = features.standardised[n, j]
+        for block in range(blocks):
+            features.first_pass[j * blocks + block] = features.signs[n, j * blocks + block] * value
 
 
 @inline_kernel
@@ -87,8 +112,12 @@ def expand(features: RandomFeatures, scaling: Scaling, n: int, x: Floats, i: int
     blocks = features.num_blocks
     for j in range(features.num_predictors):
         features.expanded_rows[n, j] = x[i, j]
-        for place in range(j * blocks, (j + 1) * blocks):
-            features.first_pass[place] = features.signs[n, place] * features.standardised[n, j]
+    if blocks == 1:
+        spread_over_blocks(features, n, 1)
+    elif blocks == 2:
+        spread_over_blocks(features, n, 2)
+    else:
+        spread_over_blocks(features, n, blocks)
     for place in range(features.num_predictors * blocks, features.num_entries):
         features.first_pass[place] = 0.0
     hadamard(features.first_pass, blocks)

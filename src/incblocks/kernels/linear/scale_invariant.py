@@ -3,13 +3,12 @@
 Each coordinate bets a part of its wealth, in the direction of its summed negative gradients.
 """
 
-from incblocks.kernels.linear.bank import LEAST_SQUARES, Bank, combine, is_regression, slope
-from incblocks.kernels.linear.features import fill_features
+from incblocks.kernels.linear.bank import LEAST_SQUARES, Bank, combine, is_regression, load_row, slope
 from incblocks.kernels.linear.training import solve, target_of, usual_importance
 from incblocks.kernels.model import Queue
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import sqrt
-from incblocks.kernels.runtime.records import Floats, Record, learned, option, scratch
+from incblocks.kernels.runtime.records import Floats, Ints, Record, derived, learned, option
 from incblocks.kernels.status import OK
 
 
@@ -25,7 +24,8 @@ class ScaleInvariant(Record):
     winnings: Floats = learned("num_learners", "num_coefficients", signed=True)
     largest_residuals: Floats = learned("num_learners")
     largest_responses: Floats = learned("num_learners")
-    bets: Floats = scratch("num_coefficients")
+    bets: Floats = derived("num_learners", "num_coefficients")
+    has_bets: Ints = derived("num_learners")
 
 
 @implements(usual_importance, ScaleInvariant)
@@ -42,17 +42,36 @@ def place_bets(solver: ScaleInvariant, bank: Bank, n: int) -> None:
     for j in range(bank.num_coefficients):
         square = solver.gradient_squares[n, j] + solver.largest_features[n, j] * solver.largest_features[n, j]
         inverse = 1.0 / sqrt(square) if square > 0.0 else 0.0
-        solver.bets[j] = min(max(solver.gradient_sums[n, j] * inverse, -1.0), 1.0) * 0.5 * inverse
+        solver.bets[n, j] = min(max(solver.gradient_sums[n, j] * inverse, -1.0), 1.0) * 0.5 * inverse
     for j in range(bank.num_coefficients):
-        solver.bets[j] *= endowment + solver.winnings[n, j]
-        bank.coefficients[n, j] = solver.offsets[n, j] + solver.bets[j]
+        solver.bets[n, j] *= endowment + solver.winnings[n, j]
+        bank.coefficients[n, j] = solver.offsets[n, j] + solver.bets[n, j]
+    solver.has_bets[n] = 1
+
+
+@inline_kernel
+def widen_to_row(solver: ScaleInvariant, bank: Bank, n: int, target: float) -> None:
+    """The bets stand unless the row in z is the largest yet in some way, which soon becomes rare."""
+    stands = solver.has_bets[n]
+    for j in range(bank.num_features):
+        stands = stands if abs(bank.z[n, j]) <= solver.largest_features[n, j] else 0
+    if stands == 0:
+        for j in range(bank.num_features):
+            solver.largest_features[n, j] = max(solver.largest_features[n, j], abs(bank.z[n, j]))
+        solver.largest_features[n, bank.num_features] = 1.0
+    if is_regression(bank, n):
+        size = abs(target - combine(solver.offsets, bank.z, n))
+        if size > solver.largest_responses[n]:
+            solver.largest_responses[n] = size
+            stands = 0
+    solver.has_bets[n] = stands
 
 
 @inline_kernel
 def settle_bet(solver: ScaleInvariant, n: int, j: int, gradient: float) -> None:
     solver.gradient_sums[n, j] -= gradient
     solver.gradient_squares[n, j] += gradient * gradient
-    solver.winnings[n, j] -= gradient * solver.bets[j]
+    solver.winnings[n, j] -= gradient * solver.bets[n, j]
 
 
 @kernel
@@ -67,7 +86,7 @@ def start_at_mean(solver: ScaleInvariant, bank: Bank, n: int, queue: Queue, coun
     )
 
 
-@implements(solve, ScaleInvariant)
+@implements(solve, ScaleInvariant, inline=True)
 def bet_on_rows(
     solver: ScaleInvariant, bank: Bank, n: int, queue: Queue, count: int, coding: Floats, x: Floats
 ) -> int:
@@ -78,15 +97,12 @@ def bet_on_rows(
     for place in range(count):
         entry = queue.order[place]
         target = target_of(queue, entry, coding, n)
-        fill_features(bank.features, bank.scaling, n, x, queue.rows[entry], bank.z)
-        if is_regression(bank, n):
-            size = abs(target - combine(solver.offsets, bank.z, n))
-            solver.largest_responses[n] = max(solver.largest_responses[n], size)
-        for j in range(bank.num_features):
-            solver.largest_features[n, j] = max(solver.largest_features[n, j], abs(bank.z[n, j]))
-        solver.largest_features[n, bias] = 1.0
-        place_bets(solver, bank, n)
-        derivative = slope(bank, n, combine(bank.coefficients, bank.z, n), target)
+        is_scored = load_row(bank, n, queue, entry, x)
+        widen_to_row(solver, bank, n, target)
+        if solver.has_bets[n] == 0:
+            place_bets(solver, bank, n)
+            is_scored = False
+        derivative = slope(bank, n, bank.scores[n] if is_scored else combine(bank.coefficients, bank.z, n), target)
         if bank.objectives[n] == LEAST_SQUARES:
             solver.largest_residuals[n] = max(solver.largest_residuals[n], abs(derivative))
             derivative = derivative / solver.largest_residuals[n] if derivative != 0.0 else 0.0
@@ -96,6 +112,5 @@ def bet_on_rows(
                 settle_bet(solver, n, j, derivative * bank.z[n, j])
             if fits_bias:
                 settle_bet(solver, n, bias, derivative)
-            if place == count - 1:
-                place_bets(solver, bank, n)
+            place_bets(solver, bank, n)
     return OK

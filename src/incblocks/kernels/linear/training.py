@@ -85,7 +85,7 @@ def estimate_from(bank: Bank, n: int, x: Floats, i: int, target: float, weight: 
 @inline_kernel
 def train_bank(bank: Bank, queue: Queue, coding: Floats, x: Floats) -> int:
     """`coding` has a row for each class and a column for each learner, or no rows for regression."""
-    for n in range(bank.num_learners):
+    for n in range(coding.shape[1]):
         count = 0
         for entry in range(queue.count):
             target = target_of(queue, entry, coding, n)

@@ -82,7 +82,10 @@ def _get_field(context: Any, builder: Any, record_type: RecordType, record: Any,
         return _load_fixed(builder, record, field.cell, WORD.as_pointer())
     stored = ir.DoubleType() if field.element is float else WORD
     if field.shape:
-        shape = [_load_fixed(builder, record, field.cell + 1 + i, WORD) for i in range(field_type.ndim)]
+        shape = [
+            WORD(size) if isinstance(size, int) else _load_fixed(builder, record, field.cell + 1 + axis, WORD)
+            for axis, size in enumerate(field.shape)
+        ]
         data = _load_fixed(builder, record, field.cell, stored.as_pointer())
         return make_array(context, builder, field_type, data, shape)
     if field.role is Role.OPTION:

@@ -21,6 +21,7 @@ Ints = NDArray[np.int64]
 
 MAX_STATE_BYTES = 2 * 2**30
 CELL_BYTES = 8
+_LINE_CELLS = 8
 
 
 class Role(enum.Enum):
@@ -188,11 +189,23 @@ def _shape_of(field: Field, sizes: Mapping[str, Any]) -> tuple[int, ...]:
     return tuple(sizes[size] if isinstance(size, str) else size for size in field.shape)
 
 
+def _aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    size = math.prod(shape)
+    if size < _LINE_CELLS:
+        return np.zeros(shape, dtype)
+    room: NDArray[Any] = np.zeros(size + _LINE_CELLS, dtype)
+    start = -(_address(room) // CELL_BYTES) % _LINE_CELLS
+    return room[start : start + size].reshape(shape)
+
+
 def _array_for(field: Field, given: Mapping[str, Any]) -> NDArray[Any]:
     dtype = np.float64 if field.element is float else np.int64
     if field.name not in given and field.role not in (Role.OPTION, Role.SIGNAL):
-        shape = _shape_of(field, given)
-        return np.full(shape, field.start, dtype) if field.start else np.zeros(shape, dtype)
+        array = _aligned_zeros(_shape_of(field, given), dtype)
+        if field.start:
+            array.fill(field.start)
+        return array
     array = np.ascontiguousarray(given[field.name], dtype)
     # Compiled code trusts these dimensions, so a slip must stop here.
     if array.ndim != len(field.shape) or (
