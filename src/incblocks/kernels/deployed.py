@@ -95,7 +95,9 @@ def check_row(deployed: Deployed) -> int:
 
 @kernel
 def learn(deployed: Deployed, was_scored: bool) -> int:
-    status = train_after_test(deployed.model, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1, was_scored)
+    status = train_after_test(
+        deployed.model, deployed.chunk, deployed.x, deployed.y, deployed.w, 0, 1, was_scored
+    )
     deployed.warm = 1.0 if is_warm(deployed.base) else 0.0
     return status
 

@@ -32,6 +32,8 @@ class Losses(Record):
 
 @inline_kernel
 def weighted_mean(values: Floats, weights: Floats, num_rows: int, column: int) -> float:
+    if num_rows == 1:
+        return float(values[0, column]) if weights[0] > 0.0 else NAN
     total = 0.0
     total_weight = 0.0
     for i in range(num_rows):

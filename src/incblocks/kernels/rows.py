@@ -33,13 +33,24 @@ def weight_of(x: Floats, y: Floats, w: Floats, i: int) -> float:
     return labelled_weight(y, w, i) if is_complete(x, i) else 0.0
 
 
+@inline_kernel
+def has_infinite(values: Floats, width: int) -> bool:
+    found = 0
+    for i in range(values.shape[0]):
+        for j in range(width):
+            found = 1 if abs(values[i, j]) > LARGEST else found
+    return found == 1
+
+
 @kernel
 def check_finite(values: Floats, status: int, fault: Fault) -> int:
+    # A single column is vectorised only if the compiler knows that it is one.
+    if not (has_infinite(values, 1) if values.shape[1] == 1 else has_infinite(values, values.shape[1])):
+        return OK
     for i in range(values.shape[0]):
-        if not is_complete(values, i):
-            for j in range(values.shape[1]):
-                if abs(values[i, j]) > LARGEST:
-                    return refuse(fault, status, i, j)
+        for j in range(values.shape[1]):
+            if abs(values[i, j]) > LARGEST:
+                return refuse(fault, status, i, j)
     return OK
 
 

@@ -102,7 +102,9 @@ def bet_on_rows(
         if solver.has_bets[n] == 0:
             place_bets(solver, bank, n)
             is_scored = False
-        derivative = slope(bank, n, bank.scores[n] if is_scored else combine(bank.coefficients, bank.z, n), target)
+        derivative = slope(
+            bank, n, bank.scores[n] if is_scored else combine(bank.coefficients, bank.z, n), target
+        )
         if bank.objectives[n] == LEAST_SQUARES:
             solver.largest_residuals[n] = max(solver.largest_residuals[n], abs(derivative))
             derivative = derivative / solver.largest_residuals[n] if derivative != 0.0 else 0.0
