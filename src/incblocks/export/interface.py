@@ -47,3 +47,5 @@ class Interface:
     label_names: list[str] = field(default_factory=list)
     numeric_labels: list[float] = field(default_factory=list)
     predictor_names: list[str] = field(default_factory=list)
+    # How each predictor is made from a table's columns, for a model that learned from one.
+    predictor_meanings: list[str] = field(default_factory=list)

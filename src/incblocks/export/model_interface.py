@@ -17,6 +17,7 @@ from incblocks.learners.learner import Learner
 from incblocks.learners.metric_options import ROW_NAMES
 from incblocks.learners.model import Model
 from incblocks.learners.options import within_limit
+from incblocks.tables.encoding import explanation, saved_columns
 
 # C99 promises strings of 4,095 bytes, and the driver's copy of a label may be over twice as long.
 MAX_LABEL_BYTES = 1000
@@ -47,12 +48,14 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
     )
     outputs = _outputs(deployed, ", ".join(ROW_NAMES[loss] for loss in learner._settings.metrics.values()))
     room = f" and room for {capacity:,} classes" if capacity else ""
+    columns = saved_columns(model._table, learner.num_predictors) if model._table else []
     return Interface(
         name=name,
         summary=[
             *dict.fromkeys(map(_summary, (model, learner))),
             f"Exported by incblocks with {learner.num_predictors:,} predictors{room}, after "
             f"{learner.num_training_observations:,} observations. It goes on learning from there.",
+            *["README.md says how to make each predictor from the table's columns."] * bool(columns),
             *_caveats(classes, capacity, level_room),
         ],
         entries=_entries(deployed),
@@ -62,6 +65,7 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
         label_names=labels,
         numeric_labels=[] if labels or has_room else [label + 0 for label in classes],
         predictor_names=learner.predictor_names or [],
+        predictor_meanings=explanation(columns),
     )
 
 

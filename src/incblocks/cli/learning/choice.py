@@ -2,7 +2,6 @@
 
 import argparse
 import dataclasses
-import difflib
 import inspect
 import math
 from collections.abc import Callable
@@ -22,7 +21,10 @@ from incblocks.learners.learner import Learner
 from incblocks.learners.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.model import Model
 from incblocks.learners.naive_bayes import NaiveBayesClassifier
-from incblocks.learners.options import MAX_PREDICTORS, one_of, within_limit
+from incblocks.learners.network.classifier import NeuralNetworkClassifier
+from incblocks.learners.network.regressor import NeuralNetworkRegressor
+from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options
+from incblocks.learners.options import one_of, refuse_unknown
 from incblocks.tables.encoding import INDEX, NUMBER, width_of
 from incblocks.tables.rows import Rows
 
@@ -33,7 +35,14 @@ OPENING_ROWS = 100
 _MOST_CLASSES_FOR_PAIRS = 10
 DETECTOR = "detector."
 # The table decides these.
-FIXED = ("num_predictors", "max_num_classes", "base_learner", "drift_detector")
+FIXED = (
+    "num_predictors",
+    "max_num_classes",
+    "num_responses",
+    "base_learner",
+    "drift_detector",
+    "training_options",
+)
 _BINARY = {"linear": LinearClassifier, "kernel": KernelClassifier}
 _REGRESSORS = {"linear": LinearRegressor, "kernel": KernelRegressor}
 
@@ -48,6 +57,9 @@ class _Options:
     def take(self, maker: Callable[..., Any], but: Callable[..., Any] | None = None) -> dict[str, Any]:
         others = (*FIXED, *(inspect.signature(but).parameters if but else ()))
         names = [name for name in inspect.signature(maker).parameters if name not in others]
+        return self.take_named(names)
+
+    def take_named(self, names: list[str]) -> dict[str, Any]:
         self._accepted += names
         return {name: self.left.pop(name) for name in names if name in self.left}
 
@@ -58,13 +70,7 @@ class _Options:
             )
             if is_for_drift and name not in FIXED:
                 raise OptionError(f"--set {name} needs --drift")
-            raise unknown_option(name, self._accepted)
-
-
-def unknown_option(name: str, accepted: list[str]) -> OptionError:
-    close = difflib.get_close_matches(name.lower(), accepted, 1, 0.75)
-    advice = f"did you mean {close[0]}?" if close else f"it has {', '.join(dict.fromkeys(accepted))}"
-    return OptionError(f"this learner has no option {name!r} to set: {advice}")
+        refuse_unknown("this learner", self.left, self._accepted)
 
 
 def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[str, Any]) -> Model:
@@ -81,6 +87,8 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
         )
     if family == "naive-bayes":
         learner = _naive_bayes(plan, options)
+    elif family == "neural-network":
+        learner = _network(plan, options)
     else:
         learner = _linear_or_kernel(
             family, plan, options, opening.x[opening.is_usable] if is_sorted else None
@@ -104,7 +112,7 @@ def _default_family(num_classes: int, is_sorted: bool) -> str:
 
 def _shared(plan: Plan) -> dict[str, Any]:
     return {
-        "num_predictors": within_limit(width_of(plan.columns), MAX_PREDICTORS, "predictors"),
+        "num_predictors": width_of(plan.columns),
         "metrics_warmup_period": PERIOD,
         **({"class_names": plan.class_names} if plan.class_names else {}),
     }
@@ -118,6 +126,23 @@ def _naive_bayes(plan: Plan, options: _Options) -> Learner:
         ]
         given["distribution_names"] = ["normal" if c.encoding == NUMBER else "mvmn" for c in plan.columns]
     return NaiveBayesClassifier(**{"metrics": ["classiferror"], **_shared(plan), **given})
+
+
+def _network(plan: Plan, options: _Options) -> Learner:
+    maker = NeuralNetworkClassifier if plan.class_names else NeuralNetworkRegressor
+    solver = options.take_named(["solver"]).get("solver", MiniBatchLBFGSOptions.solver)
+    if solver == FreeRexOptions.solver:
+        solver_options = options.take(FreeRexOptions)
+    else:
+        solver_options = {"tuning_period": PERIOD, **options.take(MiniBatchLBFGSOptions)}
+    defaults = {
+        "training_options": training_options(solver, **solver_options),
+        "standardize": True,
+        "estimation_period": PERIOD,
+        "random_state": 0,
+        **({"metrics": ["classiferror"]} if plan.class_names else {"standardize_responses": True}),
+    }
+    return maker(**{**defaults, **_shared(plan), **options.take(maker)})
 
 
 def _linear_or_kernel(family: str, plan: Plan, options: _Options, sorted_rows: Floats | None) -> Learner:

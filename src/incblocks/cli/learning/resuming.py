@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from incblocks.cli.learning.choice import DETECTOR, FIXED, unknown_option
+from incblocks.cli.learning.choice import DETECTOR, FIXED
 from incblocks.cli.learning.planning import Plan, typed_labels
 from incblocks.cli.learning.reading import chosen, counted, listed, named
 from incblocks.cli.learning.settings import Settings
@@ -13,6 +13,8 @@ from incblocks.drift.aware import DriftAwareLearner
 from incblocks.errors import OptionError, SavedModelError
 from incblocks.learners import saving
 from incblocks.learners.model import Model
+from incblocks.learners.network.solvers import as_mapping
+from incblocks.learners.options import refuse_unknown
 from incblocks.tables.encoding import NUMBER, Column, saved_columns
 from incblocks.tables.table import Table, folded
 
@@ -28,6 +30,8 @@ def open_model(path: Path) -> Model:
         ) from None
     if not isinstance(model, Model):
         raise SavedModelError(f"{path} is a drift detector, and a learner is needed")
+    if (count := getattr(model._learner, "num_responses", 1)) > 1:
+        raise SavedModelError(f"{path} has {count} responses, and these commands have one target")
     return model
 
 
@@ -115,11 +119,13 @@ def refuse_contradictions(model: Model, args: argparse.Namespace, settings: Sett
         given = typed_labels(settings.class_names, any(isinstance(label, str) for label in classes))
         _agree(args, "--set class_names", set(given) == set(classes), f"has {listed(classes) or 'none'}")
     owners = _owners(model) if settings.options else {}
+    plain = {"learners": families[-1]} if "learners" in owners else {}
+    if solver := getattr(model._learner, "training_options", None):
+        plain = as_mapping(solver)
+    refuse_unknown(str(args.model), settings.options, owners | plain)
     for name, value in settings.options.items():
-        if name not in owners:
-            raise unknown_option(name, list(owners))
-        if name == "learners":
-            _agree(args, "--set learners", value == families[-1], f"has {families[-1]}")
+        if name in plain:
+            _agree(args, f"--set {name}", value == plain[name], f"has {plain[name]!r}")
             continue
         option, (maker, saved) = name.removeprefix(DETECTOR), owners[name]
         # Made again with the new value, so that two spellings of one setting agree.
