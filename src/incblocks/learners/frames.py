@@ -61,11 +61,7 @@ def unframed(values: Any) -> Any:
     """A frame or a column as an array or lists, by the quickest way that keeps each value what it is."""
     kind = kind_of(type(values))
     if kind == "pandas.DataFrame":
-        # Asking for the types costs as much as learning a chunk, so one type for all is taken on trust.
-        is_mixed = not getattr(values, "_is_homogeneous_type", False)
-        if is_mixed and all(dtype.kind in "biuf" for dtype in values.dtypes.tolist()):
-            return values.to_numpy(np.float64, na_value=np.nan)
-        return values.to_numpy()
+        return _pandas_values(values)
     if kind == "pandas.Series":
         return values.to_numpy() if isinstance(values.dtype, np.dtype) else values.to_numpy(object)
     if kind == "polars.DataFrame":
@@ -78,6 +74,26 @@ def unframed(values: Any) -> Any:
     if kind in _ARROW_TABLES and not all(str(t).startswith(_ARROW_NUMBERS) for t in values.schema.types):
         return list(zip(*(column.to_pylist() for column in values.columns), strict=True))
     return values
+
+
+def _pandas_values(frame: Any) -> Any:
+    # The public way costs more than learning a chunk does, so it is kept for frames that need it.
+    blocks = getattr(getattr(frame, "_mgr", None), "blocks", ())
+    arrays = [block.values for block in blocks]
+    if arrays and all(type(array) is np.ndarray and array.dtype.kind in "biuf" for array in arrays):
+        if len(arrays) == 1:
+            return frame.to_numpy()
+        places = frame._mgr.blknos
+        if len(arrays) == len(places) and places.tolist() == list(range(len(places))):
+            return np.concatenate(arrays, dtype=np.float64).T
+        columns = np.empty(frame.shape[::-1])
+        for block in blocks:
+            columns[block.mgr_locs.indexer] = block.values
+        return columns.T
+    is_numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes.tolist())
+    return (
+        frame.to_numpy(np.float64, na_value=np.nan) if is_numeric and frame.shape[1] > 1 else frame.to_numpy()
+    )
 
 
 @functools.cache

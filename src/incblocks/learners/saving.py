@@ -21,6 +21,7 @@ from incblocks.learners.options import refuse_unknown
 FORMAT = "incblocks-model"
 VERSION = 1
 _INFINITY = "Infinity"
+_SCALARS = (str, int, float, np.generic, type(None))
 
 Function = Callable[..., Any]
 Functions = Function | Iterable[Function] | Mapping[str, Function]
@@ -40,19 +41,24 @@ class Snapshot(NamedTuple):
     learned: dict[str, NDArray[Any]]
 
 
-def _naming_slips(learner: str, constructor: Function) -> Function:
+def _checking_names(learner: str, constructor: Function) -> Function:
+    """A constructor that refuses a misspelt option with the right one, and notes which were given."""
     accepted = list(inspect.signature(constructor).parameters)[1:]
 
     @functools.wraps(constructor)
     def construct(self: Any, /, *arguments: Any, **options: Any) -> None:
         refuse_unknown(learner, options, accepted)
         constructor(self, *arguments, **options)
+        given = dict(zip(accepted, arguments, strict=False)) | options
+        self._given = {name: value if isinstance(value, _SCALARS) else ... for name, value in given.items()}
 
     return construct
 
 
 class Saveable(ABC):
     _learner_name: str
+    # The options that were given, before their defaults were settled. Any but a scalar is noted as `...`.
+    _given: dict[str, Any]
     # How `incblocks learn` turns a table's columns into predictors, as the schema describes it.
     _table: dict[str, Any] | None = None
 
@@ -60,7 +66,7 @@ class Saveable(ABC):
         if learner:
             cls._learner_name = cls.__name__
             _LEARNERS[cls.__name__] = cls
-            cls.__init__ = _naming_slips(cls.__name__, cls.__init__)  # type: ignore[method-assign]
+            cls.__init__ = _checking_names(cls.__name__, cls.__init__)  # type: ignore[method-assign]
 
     @abstractmethod
     def _snapshot(self) -> Snapshot: ...
@@ -78,7 +84,7 @@ class Saveable(ABC):
         attached = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         # Functions, nested models and arrays are left to pickle, which has its own ways with them.
         contents = {"format": FORMAT, "version": VERSION, **self._snapshot()._asdict()}
-        return _unpickled, (type(self), contents), attached | {"_table": self._table}
+        return _unpickled, (type(self), contents), attached | {"_table": self._table, "_given": self._given}
 
 
 def load(path: str | PathLike[str], functions: Functions | None = None) -> Any:
@@ -128,7 +134,7 @@ def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
     options = _with_functions(document["options"], functions)
     learned = {name: _read_array(name, values) for name, values in document["learned"].items()}
     snapshot = Snapshot(options, document["predictor_names"], document["class_names"], learned)
-    model = _rebuild(_LEARNERS[document["learner"]], snapshot)
+    model = _resumed(_LEARNERS[document["learner"]], snapshot)
     model._table = document.get("table")
     return model
 
@@ -136,13 +142,18 @@ def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
 def _unpickled(learner: type[Saveable], contents: dict[str, Any]) -> Saveable:
     """Pickles name this function, so it must stay where it is."""
     check_format("the pickle", contents, FORMAT, VERSION, SavedModelError)
-    return _rebuild(learner, Snapshot(**{key: contents[key] for key in Snapshot._fields if key in contents}))
+    return _resumed(learner, Snapshot(**{key: contents[key] for key in Snapshot._fields if key in contents}))
 
 
-def _rebuild(learner: type[Saveable], snapshot: Snapshot) -> Saveable:
+def rebuilt(learner: type[Saveable], options: Mapping[str, Any]) -> Saveable:
     model = learner.__new__(learner)
     # A user's subclass may take other arguments than the learner that the options are for.
-    _LEARNERS[learner._learner_name].__init__(model, **snapshot.options)
+    _LEARNERS[learner._learner_name].__init__(model, **options)
+    return model
+
+
+def _resumed(learner: type[Saveable], snapshot: Snapshot) -> Saveable:
+    model = rebuilt(learner, snapshot.options)
     model._resume(snapshot)
     return model
 

@@ -19,6 +19,7 @@ COLUMNS = {"u": [0.5, 1.5, None, 4.0], "v": [1, None, 3, 7], "w": [True, False, 
 ARRAY = np.array([[0.5, 1, 1], [1.5, np.nan, 0], [np.nan, 3, 1], [4, 7, 1]])
 FRAMES = {
     "pandas": pd.DataFrame,
+    "in blocks": lambda columns: pd.concat([pd.Series(v, name=k) for k, v in columns.items()], axis=1),
     "nullable": lambda columns: pd.DataFrame(columns).convert_dtypes(),
     "arrow-backed": lambda columns: pd.DataFrame(columns).convert_dtypes(dtype_backend="pyarrow"),
     "polars": pl.DataFrame,

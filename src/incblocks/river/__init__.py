@@ -1,0 +1,10 @@
+"""Any learner or detector as a River estimator."""
+
+try:
+    from incblocks.river.detector import DriftDetector
+    from incblocks.river.estimators import Classifier, MultiTargetRegressor, Regressor
+except ModuleNotFoundError as error:
+    error.add_note("incblocks.river needs River: pip install 'incblocks[river]'")
+    raise
+
+__all__ = ["Classifier", "DriftDetector", "MultiTargetRegressor", "Regressor"]

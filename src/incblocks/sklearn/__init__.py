@@ -1,0 +1,10 @@
+"""Any learner as a scikit-learn estimator."""
+
+try:
+    from incblocks.sklearn.estimators import Classifier, Regressor
+except ModuleNotFoundError as error:
+    error.add_note("incblocks.sklearn needs scikit-learn: pip install 'incblocks[sklearn]'")
+    raise
+from incblocks.sklearn.exemptions import expected_failed_checks
+
+__all__ = ["Classifier", "Regressor", "expected_failed_checks"]

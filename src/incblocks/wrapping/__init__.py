@@ -1,0 +1,1 @@
+"""What the wrappers for scikit-learn and River share."""

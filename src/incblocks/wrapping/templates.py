@@ -1,0 +1,83 @@
+"""A model as a template: the options that it was given, and a new model with some of them changed."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from incblocks.errors import OptionError
+from incblocks.learners.model import Model
+from incblocks.learners.options import refuse_unknown
+from incblocks.learners.saving import Saveable, Snapshot, argument_names, rebuilt
+
+_NESTING = "__"
+
+
+def read_learner(learner: Any, kind: type, noun: str) -> Any:
+    if not (isinstance(learner, Model) and isinstance(learner._learner, kind)):
+        raise OptionError(f"learner must be an incblocks {noun}, not {learner!r:.100}")
+    return learner
+
+
+def nested_options(model: Saveable) -> dict[str, Any]:
+    """Every option, with those of a model inside it as `base_learner__solver`."""
+    options = model._snapshot().options | _given(model)
+    for name, inner in list(options.items()):
+        if isinstance(inner, Saveable):
+            options |= {f"{name}{_NESTING}{key}": value for key, value in nested_options(inner).items()}
+    return options
+
+
+def with_options(model: Saveable, changes: Mapping[str, Any]) -> Any:
+    """A new model. An option that was never given follows the changes, as it would in the constructor."""
+    if not is_new(model):
+        raise OptionError(f"the options of {model!r} cannot be changed, since it has learned")
+    options, inner = _given(model), defaultdict[str, dict[str, Any]](dict)
+    for key, value in changes.items():
+        name, _, rest = key.partition(_NESTING)
+        refuse_unknown(model._learner_name, [name], argument_names(model._learner_name))
+        if rest:
+            inner[name][rest] = value
+        else:
+            options[name] = value
+    for name, inner_changes in inner.items():
+        part = options.get(name)
+        part = part if isinstance(part, Saveable) else model._snapshot().options[name]
+        if not isinstance(part, Saveable):
+            raise OptionError(f"{name} is {part!r:.60}, which has no options of its own")
+        options[name] = with_options(part, inner_changes)
+    return rebuilt(type(model), options)
+
+
+def with_learner_options(model: Model, **changes: Any) -> Any:
+    """The changes go to the learner itself, or to the one that it wraps."""
+    prefix = "" if model._learner is model else f"base_learner{_NESTING}"
+    return with_options(model, {prefix + name: value for name, value in changes.items()})
+
+
+def is_new(model: Saveable) -> bool:
+    """Whether its options alone would make it again."""
+    return _is_same(model._snapshot(), rebuilt(type(model), _given(model))._snapshot()) and (
+        not isinstance(model, Model) or model._learner is model or is_new(model._learner)
+    )
+
+
+def name_predictors(model: Model, names: list[Any]) -> None:
+    """Rows reach a wrapped model as arrays, but it should be saved and exported with their names."""
+    engine = model._learner._engine
+    if engine.names is None and len(names) == engine.width and all(isinstance(name, str) for name in names):
+        engine.names = list(map(str, names))
+
+
+def _given(model: Saveable) -> dict[str, Any]:
+    settled = model._snapshot().options
+    # A seed that was drawn is kept, so that one template always gives one result.
+    seed = {name: value for name, value in settled.items() if name == "random_state"}
+    return {name: settled[name] if value is ... else value for name, value in model._given.items()} | seed
+
+
+def _is_same(first: Snapshot, second: Snapshot) -> bool:
+    return first.learned.keys() == second.learned.keys() and all(
+        np.array_equal(values, second.learned[name], equal_nan=True) for name, values in first.learned.items()
+    )
