@@ -15,6 +15,7 @@ EXAMPLES = {
     "Abrupt": ("activity", {}),
     "Gradual": ("sine", {}),
     "Regression": ("regression", {}),
+    "Regression with `estimation_period=1000`": ("regression", {"estimation_period": 1000}),
     "Regression with `input_bounds=(0, 50)`": ("regression", {"input_bounds": (0, 50)}),
 }
 
@@ -53,8 +54,9 @@ def test_an_example_finds_its_drift_and_writes_the_plot_that_the_page_shows(exam
 
 @pytest.mark.slow
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_the_counts_over_twenty_random_states_are_those_on_the_page(example):
+def test_the_counts_over_forty_random_states_are_those_on_the_page(example):
     counts = [sum(column) for column in zip(*outcomes(example, range(20)), strict=True)]
+    counts.append(sum(both for *_, both in outcomes(example, range(20, 40))))
     assert counts == table_row(example)[3:]
 
 

@@ -1,7 +1,7 @@
 import incblocks as ib
 
 
-def run(random_state, input_bounds=None):
+def run(random_state, **detector_options):
     coefficients = [4, 5, 10, -2, -6]
     before = ib.streams.Regression(100, [0, 19, 39, 49, 54], coefficients, 1.1)
     after = ib.streams.Regression(100, [9, 19, 44, 55, 79], coefficients, 1.1)
@@ -16,7 +16,7 @@ def run(random_state, input_bounds=None):
     detector = ib.HDDMA(
         input_type="continuous",
         warmup_period=1000,
-        input_bounds=input_bounds,
+        **detector_options,
     )
     model = ib.DriftAwareLearner(base, drift_detector=detector, training_period=6000)
     return ib.evaluate(model, X, y, chunk_size=10)

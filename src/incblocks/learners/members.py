@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from incblocks.errors import OptionError
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import options
@@ -99,6 +101,9 @@ def read_member(given: Mapping[str, Any], learners: tuple[str, ...]) -> Member:
 
 
 def read_random_state(value: Any) -> int:
+    """A NumPy generator gives one draw, which is the seed from then on."""
+    if isinstance(value, np.random.Generator | np.random.RandomState):
+        return int.from_bytes(value.bytes(4), "little")
     return secrets.randbits(32) if value is None else options.whole_number("random_state", value, 0)
 
 

@@ -91,6 +91,26 @@ class OnPredictors(OneMember):
     def fit_bias(self) -> bool:
         return bool(self._member.fit_bias)
 
+    @property
+    def shuffle(self) -> bool:
+        return self._member.shuffle is not False
+
+    @property
+    def batch_size(self) -> int | None:
+        return self._member.batch_size
+
+    @property
+    def lambda_(self) -> float | None:
+        return self._member.lambda_
+
+    @property
+    def learn_rate(self) -> float | None:
+        return self.solver_options.get("learn_rate")
+
+    @property
+    def learn_rate_schedule(self) -> str | None:
+        return self._member.learn_rate_schedule
+
 
 class OnRandomFeatures(OneMember):
     def expand(self, X: Any) -> Floats:

@@ -237,6 +237,18 @@ def test_sparse_coefficients_a_prior_and_a_warm_up():
     assert not ib.from_sklearn(source, metrics_warmup_period=1).is_warm
 
 
+def test_the_solver_can_be_chosen_unless_the_source_has_decided_it():
+    source = Ridge().fit(X, RESPONSES)
+    model = ib.from_sklearn(source, solver="sgd", estimation_period=5).fit(X[:3], RESPONSES[:3])
+    assert (model.solver, model.can_predict, model.is_warm) == ("sgd", True, False)
+    assert_close(model.predict(ROWS), source.predict(ROWS))
+    codes = ib.from_sklearn(OneVsRestClassifier(LinearSVC()).fit(X, MANY), solver="asgd", learn_rate=0.25)
+    assert [learner.learn_rate for learner in codes.binary_learners] == [0.25] * 4
+    for source in (GaussianNB(), sgd(SGDClassifier)):
+        with pytest.raises(ib.OptionError, match="takes no batch_size"):
+            ib.from_sklearn(source.fit(X, TWO), batch_size=5)
+
+
 class Doubled(Ridge):
     def predict(self, X):
         return 2 * super().predict(X)

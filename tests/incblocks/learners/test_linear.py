@@ -263,3 +263,18 @@ def test_given_scaling_needs_no_estimate_to_expand():
     options = {"num_predictors": 1, "random_state": 0}
     scaled = ib.KernelRegressor(standardize=True, mu=[1], sigma=[2], **options)
     assert_equal(scaled.expand([5]), ib.KernelRegressor(**options).expand([2]))
+
+
+def test_a_linear_learner_shows_its_solvers_options():
+    def shown(model):
+        return model.shuffle, model.batch_size, model.lambda_, model.learn_rate, model.learn_rate_schedule
+
+    assert shown(ib.LinearClassifier(shuffle=False)) == (False, None, None, None, None)
+    assert shown(ib.LinearRegressor(solver="sgd", batch_size=3)) == (True, 3, 1e-5, 0.7, "decaying")
+
+
+@pytest.mark.parametrize("generator", [np.random.default_rng, np.random.RandomState])
+def test_a_numpy_generator_serves_as_a_random_state(generator):
+    shared = generator(1)
+    first, second, again = (ib.KernelRegressor(random_state=each) for each in (shared, shared, generator(1)))
+    assert first.random_state == again.random_state != second.random_state

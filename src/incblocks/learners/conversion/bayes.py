@@ -16,6 +16,8 @@ def naive_bayes(source: Source, options: dict[str, Any]) -> NaiveBayesClassifier
     estimator, is_normal = source.estimator, source.kind == "GaussianNB"
     if "prior" in options:
         raise source.refusal("its predictions depend on its own prior, so no other can be given")
+    if source.solving:
+        raise source.refusal(f"naive Bayes has no solver, so it takes no {next(iter(source.solving))}")
     weights = np.asarray(estimator.class_count_, np.float64)
     if not weights.all():
         raise source.refusal(f"it has no rows of the class {estimator.classes_[weights.argmin()]}")

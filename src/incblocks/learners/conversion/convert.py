@@ -1,6 +1,7 @@
 """The way in: `from_sklearn`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from incblocks.learners.conversion import bayes, linear
@@ -12,19 +13,36 @@ _CONVERTERS: dict[str, Callable[[Source, dict[str, Any]], Learner]] = {
     **dict.fromkeys(linear.REGRESSORS, linear.regressor),
     **dict.fromkeys(linear.CLASSIFIERS + linear.WRAPPERS, linear.classifier),
 }
+_SOLVING = (
+    "solver",
+    "shuffle",
+    "batch_size",
+    "lambda_",
+    "learn_rate",
+    "learn_rate_schedule",
+    "estimation_period",
+)
 
 
 def from_sklearn(
     estimator: Any,
     *,
     prior: Any = None,
+    solver: str | None = None,
+    shuffle: bool | None = None,
+    batch_size: int | None = None,
+    lambda_: float | None = None,
+    learn_rate: float | str | None = None,
+    learn_rate_schedule: str | None = None,
+    estimation_period: int | None = None,
     metrics: Any = None,
     metrics_warmup_period: int = 0,
     metrics_window_size: int = 200,
     random_state: int | None = None,
 ) -> Any:
     """An incremental learner that predicts as a fitted scikit-learn model does, and can go on learning."""
-    source = read_source(estimator)
+    solving = {name: value for name, value in locals().items() if name in _SOLVING and value is not None}
+    source = replace(read_source(estimator), solving=solving)
     if source.kind not in _CONVERTERS:
         raise source.refusal(f"only scikit-learn's own {', '.join(_CONVERTERS)} can")
     require_fitted(source.estimator)

@@ -105,7 +105,7 @@ def _member(source: Source, plane: Floats) -> Options:
         "fit_bias": bool(getattr(source.estimator, "fit_intercept", True)),
         "mu": source.mu,
         "sigma": source.sigma,
-        **_descent(source),
+        **_solving(source),
     }
 
 
@@ -117,6 +117,13 @@ def _learner(source: Source) -> str:
     if source.kind in ("LinearRegression", "Ridge"):
         return "leastsquares"
     return "logistic" if source.kind == "LogisticRegression" else "svm"
+
+
+def _solving(source: Source) -> Options:
+    descent = _descent(source)
+    if descent and source.solving:
+        raise source.refusal(f"it goes on with its own solver, so it takes no {next(iter(source.solving))}")
+    return descent or source.solving
 
 
 def _descent(source: Source) -> Options:

@@ -1,6 +1,6 @@
 """A fitted scikit-learn estimator, taken out of any pipeline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ class Source:
     # The standardisation in front of it, if there is one.
     mu: Floats | None = None
     sigma: Floats | None = None
+    # The caller's options for the solver that is to go on from it.
+    solving: dict[str, Any] = field(default_factory=dict)
 
     @property
     def kind(self) -> str:
@@ -44,7 +46,7 @@ def read_source(estimator: Any, outer: Source | None = None) -> Source:
         require_fitted(scaler)
         mu = scaler.mean_ if scaler.with_mean else np.zeros(scaler.n_features_in_)
         sigma = scaler.scale_ if scaler.with_std else np.ones(scaler.n_features_in_)
-    return Source(last, mu, sigma)
+    return Source(last, mu, sigma, outer.solving if outer else {})
 
 
 def require_fitted(estimator: Any) -> None:
