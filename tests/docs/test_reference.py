@@ -53,8 +53,10 @@ def documented(tables):
         (name, default if default == "required" else repr(ast.literal_eval(default)))
         for name, default, _ in tables["Option"] + tables["Argument"]
     ]
+    # A page's own rows come first, and override those that it shares.
+    by_name = {row[0].partition("(")[0]: row[0] for row in reversed(tables["Method"])}
     methods = sorted(
-        ast.unparse(ast.parse(f"def {row[0]}: ...")).split(":")[0][4:] for row in tables["Method"]
+        ast.unparse(ast.parse(f"def {call}: ...")).split(":")[0][4:] for call in by_name.values()
     )
     return {
         "arguments": sorted(arguments) if "Loss" in tables else arguments,
