@@ -102,11 +102,14 @@ class Labels:
         table[np.array(list(self._codes.values()), int)] = self.names
         return table.take(np.nan_to_num(predictions, nan=-1).astype(int))
 
+    def familiar(self, y: Any) -> Floats | None:
+        return self._columns.get(y) if isinstance(y, _SCALAR_TYPES) else None
+
     def encode(self, y: Any) -> Floats:
         """The codes of y, as n × 1. A missing label is NaN."""
         if type(y) is not np.ndarray:
-            if isinstance(y, _SCALAR_TYPES) and y in self._columns:
-                return self._columns[y]
+            if (column := self.familiar(y)) is not None:
+                return column
             if not self.is_open and (codes := self._of_categories(y)) is not None:
                 return codes
             y = as_array(y, "y")

@@ -39,6 +39,9 @@ class Targets(Protocol):
 
     def encode(self, y: Any) -> Floats: ...
 
+    def familiar(self, y: Any) -> Floats | None:
+        """One target as 1 × 1, if it needs no checking. The array may be used again."""
+
     def decode(self, predictions: Floats) -> NDArray[Any]: ...
 
     def adopt_from(self, state: Any) -> None: ...

@@ -7,10 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels.runtime.compiler import call
+from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats
+from incblocks.kernels.status import DIVERGED, OK
 from incblocks.learners.engine import Engine
 from incblocks.learners.inputs import transposing
 from incblocks.learners.saving import Saveable
@@ -48,7 +52,10 @@ class Model(Saveable):
         if observations_in != "rows":
             return transposing(self.fit, X, observations_in, y, weights)
         with self._lock:
-            self._learn(self._fit_in_python if self._has_callables else _fit, X, y, weights)
+            if self._has_callables:
+                self._learn(self._fit_in_python, X, y, weights)
+            elif not self._learns_row(prequential.fit, X, y, weights):
+                self._learn(_fit, X, y, weights)
         return self
 
     def update_metrics_and_fit(
@@ -58,9 +65,10 @@ class Model(Saveable):
         if observations_in != "rows":
             return transposing(self.update_metrics_and_fit, X, observations_in, y, weights)
         with self._lock:
-            self._learn(
-                self._test_then_train_in_python if self._has_callables else _test_then_train, X, y, weights
-            )
+            if self._has_callables:
+                self._learn(self._test_then_train_in_python, X, y, weights)
+            elif not self._learns_row(prequential.update_metrics_and_fit, X, y, weights):
+                self._learn(_test_then_train, X, y, weights)
         return self
 
     def reset(self) -> Self:
@@ -84,6 +92,19 @@ class Model(Saveable):
         with self._lock:
             files = model_files(self, to, name, weights, max_levels)
         return write_folder(Path(out), files)
+
+    def _learns_row(self, kernel: Kernel, X: Any, y: Any, weight: Any) -> bool:
+        """A short cut for one row of doubles with a familiar target. If it says no, nothing has changed."""
+        if type(X) is not np.ndarray or X.ndim != 1 or not (weight is None or isinstance(weight, float)):
+            return False
+        engine, learner = self._live_engine(), self._learner
+        target = learner._targets.familiar(y)
+        if target is None or not engine.width:
+            return False
+        status = engine.call_on_row(kernel, X, target, weight)
+        if status == DIVERGED:
+            raise learner._error(learner._engine, status, target)
+        return bool(status == OK)
 
     def _fit_in_python(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         return _fit(engine, x, y, w)

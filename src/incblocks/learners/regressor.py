@@ -49,10 +49,16 @@ class Responses:
 
     def __init__(self, count: int) -> None:
         self.count = count
+        self._single = np.empty((1, 1))
+        self._cell = self._single[0].data
+
+    def familiar(self, y: Any) -> Floats | None:
+        if not (isinstance(y, float) and self.count == 1):
+            return None
+        self._cell[0] = y  # type: ignore[call-overload]
+        return self._single
 
     def encode(self, y: Any) -> Floats:
-        if isinstance(y, float) and self.count == 1:
-            return np.array(y, ndmin=2)
         is_ready = type(y) is np.ndarray and y.dtype is FLOAT64 and y.flags.carray
         values: Floats = y if is_ready else as_floats(y, "y")
         if not self.count and values.ndim == 2 and values.shape[1]:
