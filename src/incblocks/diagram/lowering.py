@@ -22,7 +22,6 @@ class Lowered:
         """`initial` has what any feeds hold before the first step."""
         self.order = network.step_order()
         self._bytes = CELL_BYTES * size_of(types.values())
-        refuse_if_too_large(self._bytes)
         self.signals = {end: _zeros(signal_type) for end, signal_type in types.items()} | initial
         self._values: dict[str, Any] = {}
         self._names: dict[int, str] = {}

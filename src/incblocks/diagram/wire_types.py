@@ -6,6 +6,7 @@ from incblocks.blocks.core.declarations import RefusedError
 from incblocks.blocks.core.signals import Matrix, SignalType, describe, matrices_of, size_of
 from incblocks.diagram.network import End, Network, Node, blaming
 from incblocks.errors import DiagramError
+from incblocks.kernels.runtime.records import CELL_BYTES, refuse_if_too_large
 from incblocks.learners.options import within_limit
 
 # Each field of a bus counts, since a wide bus through many blocks would otherwise have no bound.
@@ -21,6 +22,7 @@ class _Inference:
         self.network = network
         self.types: dict[End, SignalType] = {}
         self.num_signals = 0
+        self.num_bytes = 0
         self.assumed: set[End] = set()
         # Each block's inputs: the types found so far, and a stack of the sources that may still lack one.
         self.known: dict[str, dict[str, SignalType]] = {name: {} for name in network.nodes}
@@ -50,6 +52,9 @@ class _Inference:
     def _learn(self, end: End, signal_type: SignalType) -> None:
         self.num_signals += len(matrices_of(signal_type))
         within_limit(self.num_signals, MAX_SIGNALS, "signals, counting each field of a bus,")
+        # As it goes, since a Fit block has made its model by the time that it knows its bus.
+        self.num_bytes += CELL_BYTES * size_of([signal_type])
+        refuse_if_too_large(self.num_bytes)
         self.types[end] = signal_type
         for reader, port in self.readers[end]:
             self.known[reader.name][port] = signal_type

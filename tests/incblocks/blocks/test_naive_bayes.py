@@ -181,7 +181,7 @@ def test_an_unfitted_initial_model_takes_its_width_from_x_and_its_cost_is_report
     x, y = stream()
     result = resumed(tmp_path, new_model(cost=COST))
     assert_bus_shows(result.outputs["bus"], -1, new_model().fit(x[50:-1], y[50:-1]))
-    assert "cost and score transform" in result.notices[0]
+    assert "cost is not on the bus" in result.notices[0]
 
 
 @pytest.mark.parametrize(

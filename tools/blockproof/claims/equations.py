@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from blockproof.adapter.messages import Job
+from blockproof.adapter.messages import Job, Refused
 from blockproof.claims.bench import (
     Bench,
     Judgement,
@@ -81,7 +81,11 @@ def follows(equation: Equation, bench: Bench) -> Probe:
         for job in bench.jobs(usual | switched | dict(equation.setting))
     ]
     count = 0
-    for job, outputs in zip(jobs, (yield from completed(*jobs)), strict=True):
+    # A choice need not suit every rig, as a classifier's loss does not suit a regressor's.
+    suited = [
+        job for job, outcome in zip(jobs, (yield jobs), strict=True) if not isinstance(outcome, Refused)
+    ] or jobs
+    for job, outputs in zip(suited, (yield from completed(*suited)), strict=True):
         wanted, got = yield from _sides(equation, meanings, bench, job, outputs)
         at_work = warm_steps(names, job, outputs)
         if any(each.name == equation.left.name for each in equation.right.symbols):

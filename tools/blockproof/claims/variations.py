@@ -105,7 +105,8 @@ def _fitted(signal: Signal, port: Port, sizes: Mapping[str, int]) -> Signal:
 
     if isinstance(signal, Matrix):
         return fit(signal, port.shape)
-    declared = {each.name: each.shape for bus in port.buses for each in bus.fields}
+    alike = (bus for bus in port.buses if {each.name for each in bus.fields} == signal.fields.keys())
+    declared = {each.name: each.shape for bus in alike for each in bus.fields}
     fields = {name: fit(each, declared.get(name)) for name, each in signal.fields.items()}
     return Bus(
         fields, {name: value for name, value in signal.initial.items() if value.shape == fields[name].shape}

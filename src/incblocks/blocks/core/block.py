@@ -12,6 +12,7 @@ from incblocks.blocks.core import declarations
 from incblocks.blocks.core.bridge import Bridge
 from incblocks.blocks.core.configs import SAMPLING_TIME_CONFIG, read_configs
 from incblocks.blocks.core.declarations import (
+    Bus,
     Condition,
     Config,
     Port,
@@ -190,17 +191,23 @@ def _bind_matrix(port: Port, shape: Shape, carried: SignalType, sizes: dict[str,
     raise RefusedError(port.refusal, f"requires {port.type} {describe_shape(required)}", port.name)
 
 
-def _check_bus(port: Port, carried: SignalType, sizes: Mapping[str, int]) -> None:
-    required = [{f.name: Matrix(f.element, _sized(f.shape, sizes)) for f in bus.fields} for bus in port.buses]
-    if carried not in required:
-        raise RefusedError(port.refusal, "requires " + " or ".join(map(describe, required)), port.name)
+def _check_bus(port: Port, carried: SignalType, sizes: dict[str, int]) -> None:
+    """Sizes that nothing else has fixed are taken from the bus."""
+    fields = {} if isinstance(carried, Matrix) else carried
+    nearest = min(port.buses, key=lambda bus: len({each.name for each in bus.fields} ^ fields.keys()))
+    for each in (each for each in nearest.fields if each.name in fields):
+        for size, found in zip(each.shape, fields[each.name].shape, strict=True):
+            if isinstance(size, str):
+                sizes.setdefault(size, found)
+    if carried != (required := sized_bus(nearest, sizes)):
+        raise RefusedError(port.refusal, f"requires {describe(required)}", port.name)
 
 
-def _type_of(port: Port, sizes: Mapping[str, int]) -> SignalType | None:
-    if port.shape:
-        shapes = {"": Matrix(port.type, _sized(port.shape, sizes))}
-    else:
-        shapes = {f.name: Matrix(f.element, _sized(f.shape, sizes)) for f in port.buses[0].fields}
-    if any(isinstance(size, str) for matrix in shapes.values() for size in matrix.shape):
-        return None
-    return shapes.get("", shapes)
+def sized_bus(bus: Bus, sizes: Mapping[str, int]) -> dict[str, Matrix]:
+    return {each.name: Matrix(each.element, _sized(each.shape, sizes)) for each in bus.fields}
+
+
+def _type_of(port: Port, sizes: Mapping[str, int]) -> Matrix | None:
+    """None for a bus, whose type the block must give, and for a matrix whose size is not known yet."""
+    shape = _sized(port.shape or ("",), sizes)
+    return None if any(isinstance(size, str) for size in shape) else Matrix(port.type, shape)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from incblocks.kernels.runtime.marks import inline_kernel, kernel
+from incblocks.kernels.runtime.marks import inline_kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import OK
 from incblocks.learners.options import within_limit
@@ -90,8 +90,13 @@ def is_on(switch: Floats) -> bool:
     return bool(switch.shape[0] > 0 and switch[0, 0] > 0.0)
 
 
-@kernel
+@inline_kernel
 def copy_signal(source: Floats, target: Floats) -> int:
+    if source.shape[1] == 1 and target.shape[1] == 1:
+        # Most signals are columns, and a loop of one along each row would cost more than the copy.
+        for i in range(source.shape[0]):
+            target[i, 0] = source[i, 0]
+        return OK
     for i in range(source.shape[0]):
         for j in range(source.shape[1]):
             target[i, j] = source[i, j]

@@ -3,8 +3,9 @@
 The block keeps one copy of its input. At a hit it first gives out that copy, and takes the new one only after
 every block in the diagram has stepped. So its output does not wait for its input, and it can close a loop.
 
-A model bus shows its source's own arrays, which the next fit overwrites. That is why the delay copies every
-field, and why a delayed bus is the model as it was before this step's data.
+A model bus shows its source's own arrays, which the next fit overwrites. That is why the delay copies the
+fields, and why a delayed bus is the model as it was before this step's data. A field that its source has made
+read-only, such as a kernel learner's random draws, is the same at every step, and is shared.
 
 An export keeps the copy in its state, and gives and takes it in the same two phases.
 """
@@ -55,7 +56,7 @@ or it is not 0 for a bus.</li>
     "</ul>",
     CODE_EXPORT,
     """
-<p>The state is the one input that the block holds: for a bus, a copy of every field.</p>
+<p>The state is the one input that the block holds: for a bus, a copy of every field that can change.</p>
 """,
     NO_HARDWARE_GENERATOR,
     """
@@ -143,6 +144,10 @@ class UnitDelay(Block):
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         u, y = inputs["u"], outputs["y"]
+        if isinstance(u, dict):
+            y.update({name: array for name, array in u.items() if not array.flags.writeable})
+            u = {name: array for name, array in u.items() if array.flags.writeable}
+            y = {name: y[name] for name in u}
         held = copy.deepcopy(u)
         take = copies(u, held)
         if not isinstance(held, dict):

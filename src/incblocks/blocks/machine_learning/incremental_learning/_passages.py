@@ -1,8 +1,22 @@
 """Passages of description that several learner blocks share."""
 
-MODEL_INPUT_BULLET = """
-<li><b>mdl</b> (input, <code>bus</code>) – the model, from a Naive Bayes Fit block with the same Class Names,
-directly or through delays and bus blocks. This block only reads it.</li>
+ANY_MODEL_BULLET = """
+<li><b>mdl</b> (input, <code>bus</code>) – the model, from any Fit block, directly or through delays and bus blocks. A
+classifier's must have this block's Class Names, and a regressor's needs none.</li>
+"""
+
+X_BULLET = """
+<li><b>x</b> (input, <code>double</code>) – the predictors, an observation in each row, [n,P].</li>
+"""
+
+TURNABLE_X_BULLET = """
+<li><b>x</b> (input, <code>double</code>) – the predictors, an observation in each row, [n,P]. With
+<b>Observations In</b> set to columns it is [P,n].</li>
+"""
+
+TWO_CLASS_NAMES_BULLET = """
+<li><b>Class Names</b> – the K labels, negative first, as a row or a column of exactly two distinct finite numbers. The
+default is <code>[1 2]</code>.</li>
 """
 
 CLASS_NAMES_BULLET = """
@@ -17,7 +31,7 @@ row's. When it is empty, every error costs 1. The default is <code>[]</code>.</l
 
 OBSERVATIONS_IN_BULLET = """
 <li><b>Observations In</b> – <code>rows</code> (the default) or <code>columns</code>. It says how the observations
-lie in x. The labels are a column either way.</li>
+lie in x, and in no other signal.</li>
 """
 
 OPTIONAL_INPUT_BULLETS = """
@@ -29,6 +43,10 @@ observation weighs 1.</li>
 ERROR_CHOICE = """
 <li><b>classiferror</b> (the default) – 0 when y is the class with the largest score, and otherwise 1. A tie goes to
 the earliest class.</li>
+"""
+
+EPSILON_CHOICE = """
+<li><b>epsiloninsensitive</b> – max(0, |y − yfit| − Epsilon).</li>
 """
 
 MARGIN_CHOICES = """
@@ -43,9 +61,20 @@ CLASS_NAMES_REFUSAL = """
 <li>Class Names is not a row or a column of 2 to 1,000 distinct finite numbers, none above 1e100 in size.</li>
 """
 
-WRONG_BUS_REFUSAL = """
-<li>mdl is not a naive Bayes bus for K classes and the P predictors of x. The message lists the fields required and
-the fields carried.</li>
+TWO_CLASS_NAMES_REFUSAL = """
+<li>Class Names is not a row or a column of exactly two distinct finite numbers, none above 1e100 in size.</li>
+"""
+
+SCORING_REFUSALS = """
+<li>mdl is not a model bus for the P predictors of x and, where it has classes, for K of them. The message lists the
+fields required and the fields carried.</li>
+<li>The chosen loss is not defined for the learner on the bus, which for least squares shows only at the first
+step.</li>
+"""
+
+LOSSES_NOTE = """
+<li>A classifier has the losses on scores, and an output code only its rate of errors. A regressor has its squared
+error, and an SVM regressor its error beyond epsilon too.</li>
 """
 
 COST_REFUSAL = """
@@ -60,6 +89,15 @@ OPTIONAL_INPUT_REFUSALS = """
 
 INFINITE_X_REFUSAL = """
 <li>In mid-run, a predictor is infinite, or above 1e100 in size.</li>
+"""
+
+INFINITE_Y_REFUSAL = """
+<li>In mid-run, y is infinite, or above 1e100 in size.</li>
+"""
+
+NO_COUNTERPART_BRIDGE = """
+<h4>Simulink bridge</h4>
+<p>None. Simulink has no such block, so the script builds a placeholder that gives zeros, and the report lists it.</p>
 """
 
 WORKSPACE_BRIDGE = """

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from incblocks.blocks.core.block import Call
+from incblocks.blocks.core.bridge import Bridge
 from incblocks.blocks.core.configs import NUMBER, OFF_ON, as_matrix
 from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, RefusedError, Term
-from incblocks.blocks.core.signals import describe_shape
-from incblocks.blocks.machine_learning.incremental_learning._bayes_bus import NAIVE_BAYES_BUS
+from incblocks.blocks.core.signals import copy_signal, describe_shape
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats, Record, option
 from incblocks.kernels.status import OK
@@ -20,12 +20,12 @@ X_SHAPE = Refusal("x-shape", "x does not have the shape that the configs call fo
 Y_SHAPE = Refusal("y-shape", "y does not have one label for each observation, in a column")
 W_SHAPE = Refusal("w-shape", "w does not have one weight for each observation, in a column")
 RESET_SHAPE = Refusal("reset-shape", "reset is not a scalar")
-WRONG_BUS = Refusal("wrong-bus", "mdl is not a naive Bayes bus for these classes and predictors")
 BAD_CLASS_NAMES = Refusal(
     "class-names", "Class Names is not a row or column of 2 to 1,000 distinct finite numbers"
 )
 BAD_COST = Refusal("cost", "Cost is neither empty nor a square matrix, 0 or more, with a row for each class")
 INFINITE_X = Refusal("infinite-predictor", "in mid-run, a predictor is infinite, or above 1e100 in size")
+INFINITE_Y = Refusal("infinite-response", "in mid-run, a response is infinite, or above 1e100 in size")
 BAD_W = Refusal("bad-weight", "in mid-run, a weight is negative, infinite or above 1e100")
 
 _COLUMN_ENTRY = {"type": "array", "items": NUMBER, "minItems": 1, "maxItems": 1}
@@ -42,6 +42,15 @@ CLASS_NAMES = Config(
     accepts="a row or a column of 2 to 1,000 distinct finite numbers, none above 1e100 in size",
     refusal=BAD_CLASS_NAMES,
 )
+TWO_CLASS_NAMES = Config(
+    CLASS_NAMES.name,
+    [1, 2],
+    schema={**CLASS_NAMES.schema, "maxItems": 2},
+    accepts="a row or a column of two distinct finite numbers, neither above 1e100 in size",
+    refusal=Refusal(
+        BAD_CLASS_NAMES.code, "Class Names is not a row or column of two distinct finite numbers"
+    ),
+)
 NON_NEGATIVE_ROW = {"type": "array", "items": {**NUMBER, "minimum": 0}}
 COST = Config(
     "Cost",
@@ -56,9 +65,10 @@ SHOW_RESET = Config("Show Reset Input", "off", choices=OFF_ON)
 SYMBOLS = {"K": CLASS_NAMES.name}
 IN_COLUMNS = {OBSERVATIONS_IN.name: "columns"}
 
-MODEL_INPUT = Port("mdl", "in", "bus", buses=(NAIVE_BAYES_BUS,), refusal=WRONG_BUS)
 X_INPUT = Port("x", "in", "double", ("n", "P"), refusal=X_SHAPE)
+TURNABLE_X_INPUT = replace(X_INPUT, other_shapes=((IN_COLUMNS, ("P", "n")),))
 Y_INPUT = Port("y", "in", "double", ("n", 1), refusal=Y_SHAPE)
+W_INPUT = Port("w", "in", "double", ("n", 1), enabled_when={SHOW_WEIGHTS.name: "on"}, refusal=W_SHAPE)
 RESET_INPUT = Port("reset", "in", "double", (1, 1), enabled_when={SHOW_RESET.name: "on"}, refusal=RESET_SHAPE)
 IS_WARM_OUTPUT = Port("IsWarm", "out", "bool", (1, 1))
 
@@ -67,17 +77,29 @@ NEEDS_WORKSPACE_OBJECT = (
     "and the script does not make that object from this block's configs."
 )
 
+NO_COUNTERPART = Bridge("none", caveat="Simulink has no such block.")
+
 # What a block gives where an object gives NaN.
 NO_VALUE = -1.0
 
-FIT_TYPE = "Machine_Learning/Incremental_Learning/Naive_Bayes_Fit"
-PREDICT_TYPE = "Machine_Learning/Incremental_Learning/Naive_Bayes_Predict"
+FAMILY = "Machine_Learning/Incremental_Learning"
+FIT_TYPE = f"{FAMILY}/Naive_Bayes_Fit"
+PREDICT_TYPE = f"{FAMILY}/Naive_Bayes_Predict"
 _SCORES = Term("score", PREDICT_TYPE, {"Show Score Output": "on"})
-SCORE_TERMS = {"score": _SCORES, "s": replace(_SCORES, label="y", classes=CLASS_NAMES.name)}
+SCORE_TERMS = {
+    "score": _SCORES,
+    "s": replace(_SCORES, label="y", classes=CLASS_NAMES.name),
+    "yfit": Term("yfit", f"{FAMILY}/Linear_Regression_Predict"),
+}
 DATA = {"x": "data.x", "y": "data.y"}
 QUICK_FIT = Link("Fit", FIT_TYPE, DATA, {"Metrics Warmup Period": 10})
 DELAY = Link("Delay", "Discrete/Unit_Delay", {"u": "Fit.mdl"})
 IRIS = {"data": {"kind": "iris"}}
+
+
+def workspace_bridge(path: str) -> Bridge:
+    """For a block whose counterpart, at this path, takes a learner object."""
+    return Bridge("none", path, sample_time_parameter="SystemSampleTime", caveat=NEEDS_WORKSPACE_OBJECT)
 
 
 def class_names(config: Mapping[str, Any]) -> Floats:
@@ -102,17 +124,24 @@ class Orientation(Record):
 
 @kernel
 def lay_in_rows(orientation: Orientation, x: Floats, rows: Floats) -> int:
+    if not orientation.is_in_columns:
+        return copy_signal(x, rows)
     for i in range(rows.shape[0]):
         for j in range(rows.shape[1]):
-            rows[i, j] = x[j, i] if orientation.is_in_columns else x[i, j]
+            rows[i, j] = x[j, i]
     return OK
+
+
+def is_in_columns(config: Mapping[str, Any]) -> bool:
+    return bool(config.get(OBSERVATIONS_IN.name) == "columns")
 
 
 def in_rows(config: Mapping[str, Any], x: Floats) -> tuple[Floats, list[Call]]:
     """x with an observation in each row, and the calls that keep it so.
 
-    It is copied either way, so that the config changes an option and not the diagram's code.
+    A block that has Observations In copies it either way, so that the config changes an option and not the code.
     """
-    is_in_columns = config[OBSERVATIONS_IN.name] == "columns"
-    rows = np.zeros(x.shape[::-1] if is_in_columns else x.shape)
-    return rows, [Call(lay_in_rows, (Orientation(is_in_columns=is_in_columns), x, rows))]
+    if OBSERVATIONS_IN.name not in config:
+        return x, []
+    rows = np.zeros(x.shape[::-1] if is_in_columns(config) else x.shape)
+    return rows, [Call(lay_in_rows, (Orientation(is_in_columns=is_in_columns(config)), x, rows))]

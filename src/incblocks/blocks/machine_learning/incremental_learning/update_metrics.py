@@ -3,21 +3,22 @@
 At each sample hit:
 
 1. If reset is above 0, or the bus is not warm, the block clears itself: each value reads -1 until it is set again.
-2. On a warm bus, each observation is scored as Naive Bayes Predict scores it, and its loss is worked out.
+2. On a warm bus, each observation is scored as its learner's Predict block scores it, and its loss is worked out.
    Observations that are left out go no further.
 3. Cumulative takes the step's mean loss L with the ratio r = W/W0, the weight of this step's observations over that
    of all earlier ones: Cumulative <- (Cumulative + L r)/(1 + r). When every step has one observation of
    weight 1, r = 1/n.
 4. Each loss goes into a buffer with its weight: the prior of its class, shared among the step's observations of that
-   class, times W. Once the buffer holds Metrics Window Size losses, Window becomes the weighted mean of the newest
+   class, times W. A regressor's observation has its own weight.
+   Once the buffer holds Metrics Window Size losses, Window becomes the weighted mean of the newest
    that many, and the buffer is emptied.
 
 The window is summed afresh each time, never kept as a running total, so a large loss leaves no trace once it has
 gone. Nothing in the state grows with the stream.
 
-The kernels are those behind a learner object's update_metrics. Unless the object has a score transform, their figures
-differ in mincost alone: the block reports the cost that the model expects, and the object the cost that its
-prediction incurs. The block also leaves out an observation with an infinite value, which the object refuses.
+The kernels are those behind a learner object's update_metrics. Unless the object is naive Bayes with a score transform,
+their figures differ in mincost alone: the block reports the cost that the model expects, and the object the cost that
+its prediction incurs. The block also leaves out an observation with an infinite value, which the object refuses.
 
 An export prints these kernels, with the metric and the window size baked in, and the figures and the buffer as state.
 """
@@ -25,43 +26,43 @@ An export prints these kernels, with the metric and the window size baked in, an
 from collections.abc import Mapping
 from typing import Any
 
-from incblocks.blocks.core.block import ABSENT, Block, Call, Plan
-from incblocks.blocks.core.bridge import Bridge
+from incblocks.blocks.core.block import ABSENT, Call, Plan
 from incblocks.blocks.core.configs import OFF_ON
 from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig, Term
 from incblocks.blocks.core.passages import CODE_EXPORT, COMMON_REFUSALS, NO_HARDWARE_BUS, SAMPLING_TIME_BULLET
 from incblocks.blocks.core.signals import is_on
+from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
 from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bayes_bus import BusModel, bus_reader, read_bus
+from incblocks.blocks.machine_learning.incremental_learning._model_bus import Link as BusLink
+from incblocks.blocks.machine_learning.incremental_learning._model_bus import read_bus
 from incblocks.blocks.machine_learning.incremental_learning._passages import (
+    ANY_MODEL_BULLET,
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
     COST_BULLET,
     COST_REFUSAL,
+    EPSILON_CHOICE,
     ERROR_CHOICE,
+    LOSSES_NOTE,
     MARGIN_CHOICES,
-    MODEL_INPUT_BULLET,
     OBSERVATIONS_IN_BULLET,
     OPTIONAL_INPUT_BULLETS,
     OPTIONAL_INPUT_REFUSALS,
+    SCORING_REFUSALS,
     WORKSPACE_BRIDGE,
-    WRONG_BUS_REFUSAL,
 )
+from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.machine_learning.incremental_learning._scoring import LACKS_LOSS, ScoringBlock
 from incblocks.blocks.machine_learning.incremental_learning._shared import NO_VALUE
-from incblocks.kernels.classification_losses import (
-    EXPECTED_COST,
-    LOSS_CODES,
-    ScoredChunk,
-    new_scored_chunk,
-    score_rows,
-)
 from incblocks.kernels.elementary import is_nan
-from incblocks.kernels.metrics import track
+from incblocks.kernels.metrics import Metrics, track
+from incblocks.kernels.model import score_rows
 from incblocks.kernels.rows import check_weights
 from incblocks.kernels.runtime.clearing import clear
 from incblocks.kernels.runtime.marks import kernel
-from incblocks.kernels.runtime.records import Floats
-from incblocks.kernels.status import BAD_WEIGHT, OK
+from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
+from incblocks.kernels.status import BAD_WEIGHT, OK, UNDEFINED_LOSS
+from incblocks.learners.classifier_options import MARGIN_LOSSES
 from incblocks.learners.options import MAX_EXACT_INTEGER
 
 DESCRIPTION_HTML = [
@@ -80,11 +81,12 @@ between.</li>
 <h4>Ports</h4>
 <ul>
 """,
-    MODEL_INPUT_BULLET,
+    ANY_MODEL_BULLET,
     """
 <li><b>x</b> (input, <code>double</code>) – the P predictors of one observation, [1,P]. With <b>Chunks</b> on it holds n
 observations, [n,P]. With <b>Observations In</b> set to columns, those shapes are [P,1] and [P,n].</li>
-<li><b>y</b> (input, <code>double</code>) – the true label, [1,1], or one for each observation of a chunk, [n,1].</li>
+<li><b>y</b> (input, <code>double</code>) – the true label or response, [1,1], or one for each
+observation of a chunk, [n,1].</li>
 <li><b>w</b> (optional input, <code>double</code>) – the observation's weight, [1,1], or one for each of a chunk, [n,1].
 Present when <b>Show Weights Input</b> is on.</li>
 <li><b>reset</b> (optional input, <code>double</code>) – [1,1]. At every step where it is above 0, the block clears both
@@ -98,7 +100,8 @@ observation is scored, and Window reads −1 until its first window is full.</li
 """,
     CLASS_NAMES_BULLET,
     """
-<li><b>Metric</b> – the loss of one observation, where s is the score of its true class, a posterior probability:
+<li><b>Metric</b> – the loss of one observation, where s is the score of its true class, and yfit its predicted
+response:
 <ul>
 """,
     ERROR_CHOICE,
@@ -106,6 +109,10 @@ observation is scored, and Window reads −1 until its first window is full.</li
 <li><b>mincost</b> – the least expected cost of any class. Without a Cost, that is 1 − the largest score.</li>
 """,
     MARGIN_CHOICES,
+    """
+<li><b>mse</b> – (y − yfit)<sup>2</sup>.</li>
+""",
+    EPSILON_CHOICE,
     """
 </ul></li>
 <li><b>Metrics Window Size</b> – how many observations Window covers: a whole number, 1 or more. The default is
@@ -130,7 +137,7 @@ and the outputs are the values after all of them.</li>
     """
 <li>Metrics Window Size is not a whole number, 1 or more.</li>
 """,
-    WRONG_BUS_REFUSAL,
+    SCORING_REFUSALS,
     COST_REFUSAL,
     OPTIONAL_INPUT_REFUSALS,
     COMMON_REFUSALS,
@@ -155,18 +162,24 @@ model. Put a Unit Delay on the bus to score it before.</li>
 <li>In a chunk, the observations of each class share that class's prior in proportion to their weights, and the chunk
 counts in both figures by its total weight.</li>
 <li>For mincost, a learner object reports something else: the cost of the class that it predicted.</li>
-</ul>
+<li>A regressor has no priors, so its Window goes by the observations' own weights.</li>
 """,
+    LOSSES_NOTE,
+    "</ul>",
 ]
 
 BAD_WINDOW = Refusal("window-size", "Metrics Window Size is not a whole number, 1 or more")
-METRIC_CODES = LOSS_CODES | {"mincost": EXPECTED_COST}
+METRIC = Config(
+    "Metric", "classiferror", choices=("classiferror", "mincost", *MARGIN_LOSSES, "mse", "epsiloninsensitive")
+)
 
 
 @kernel
 def update_metrics_step(
-    reader: BusModel,
-    chunk: ScoredChunk,
+    model: Any,
+    link: BusLink,
+    chunk: Any,
+    metrics: Metrics,
     x: Floats,
     y: Floats,
     w: Floats,
@@ -174,17 +187,17 @@ def update_metrics_step(
     is_warm: Floats,
     values: Floats,
 ) -> int:
-    metrics = reader.model.metrics
-    status = check_weights(w, reader.model.fault)
+    status = check_weights(w, model.fault)
+    if status == OK and is_on(link.is_warm):
+        status = read_bus(model, link)
     if status != OK:
         return status
-    if is_on(reset) or not is_on(reader.is_warm):
+    if is_on(reset) or not is_on(link.is_warm):
         clear(metrics)
-    if is_on(reader.is_warm):
-        read_bus(reader)
-        score_rows(reader.model, chunk, x, y, w, 0, x.shape[0])
+    if is_on(link.is_warm):
+        score_rows(model, chunk, x, y, w, 0, x.shape[0])
         track(metrics, chunk.losses)
-    is_warm[0, 0] = 1.0 if is_on(reader.is_warm) else 0.0
+    is_warm[0, 0] = 1.0 if is_on(link.is_warm) else 0.0
     values[0, 0] = NO_VALUE if is_nan(metrics.cumulative[0]) else metrics.cumulative[0]
     values[0, 1] = NO_VALUE if is_nan(metrics.window[0]) else metrics.window[0]
     return OK
@@ -195,11 +208,10 @@ _CHUNKS = {"Chunks": "on"}
 _LOSS = Term("Window", configs={"Metrics Window Size": 1})
 
 
-class UpdateMetrics(Block):
-    TYPE = "Machine_Learning/Incremental_Learning/Update_Metrics"
-    CANVAS = (150, 90)
+class UpdateMetrics(ScoringBlock):
+    TYPE = f"{shared.FAMILY}/Update_Metrics"
     PORTS = (
-        shared.MODEL_INPUT,
+        model_input(*ScoringBlock.ADAPTERS),
         Port(
             "x",
             "in",
@@ -228,11 +240,7 @@ class UpdateMetrics(Block):
     )
     CONFIGS = (
         shared.CLASS_NAMES,
-        Config(
-            "Metric",
-            "classiferror",
-            choices=("classiferror", "mincost", "binodeviance", "exponential", "hinge", "logit", "quadratic"),
-        ),
+        METRIC,
         Config(
             "Metrics Window Size",
             200,
@@ -255,14 +263,8 @@ class UpdateMetrics(Block):
         "W": Term("w"),
         "W0": Term("w", sum_before=True, counted_while="IsWarm"),
     }
-    STATUS_REFUSALS = {BAD_WEIGHT: shared.BAD_W}
-    BRIDGE = Bridge(
-        "none",
-        "statsIncremental/Update Metrics",
-        sample_time_parameter="SystemSampleTime",
-        caveat=shared.NEEDS_WORKSPACE_OBJECT,
-    )
-    WARM_SIGNAL = "IsWarm"
+    STATUS_REFUSALS = {BAD_WEIGHT: shared.BAD_W, UNDEFINED_LOSS: LACKS_LOSS}
+    BRIDGE = shared.workspace_bridge("statsIncremental/Update Metrics")
     RIGS = (
         Rig(
             "fit-then-score",
@@ -288,17 +290,18 @@ class UpdateMetrics(Block):
                 ),
             ),
         ),
+        rigs.LINEAR_RESPONSES.scored(
+            "Metrics", TYPE, {METRIC.name: "mse", "Metrics Window Size": 5, "Chunks": "on"}
+        ),
     )
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
-        labels, cost = shared.class_names(self.config), shared.cost_matrix(self.config)
-        reader = bus_reader(inputs["mdl"], labels, cost, int(self.config["Metrics Window Size"]))
         x, turn = shared.in_rows(self.config, inputs["x"])
-        chunk = new_scored_chunk(len(x), len(labels), [METRIC_CODES[self.config["Metric"]]])
+        checks, scorer = self._scorer(inputs, x, METRIC)
+        sizes = {"num_metrics": 1, "window_size": int(self.config["Metrics Window Size"])}
+        refuse_if_too_large(Metrics.bytes_needed(sizes))
         signals = (x, inputs["y"], inputs.get("w", ABSENT), inputs.get("reset", ABSENT))
+        results = (outputs["IsWarm"], outputs["metrics"])
         return Plan(
-            [
-                *turn,
-                Call(update_metrics_step, (reader, chunk, *signals, outputs["IsWarm"], outputs["metrics"])),
-            ]
+            [*turn, *checks, Call(update_metrics_step, (*scorer, Metrics(**sizes), *signals, *results))]
         )

@@ -1,0 +1,14 @@
+"""Every kind of model bus."""
+
+from incblocks.blocks.machine_learning.incremental_learning import _bank_buses as banks
+from incblocks.blocks.machine_learning.incremental_learning._bayes_bus import NAIVE_BAYES
+
+EVERY_ADAPTER = (
+    NAIVE_BAYES,
+    banks.LINEAR_CLASSIFICATION,
+    banks.KERNEL_CLASSIFICATION,
+    banks.LINEAR_ECOC,
+    banks.KERNEL_ECOC,
+    banks.LINEAR_REGRESSION,
+    banks.KERNEL_REGRESSION,
+)
