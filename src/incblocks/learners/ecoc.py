@@ -57,7 +57,7 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         self._members = binary_learners.members_of(self._templates, count, seed)
         self._objectives = {member.learner for member in self._members}
         self._decoder = read_decoder(binary_loss, decoding, self._objectives, self._coding)
-        self._options = {
+        self._options: dict[str, Any] = {
             "coding": coding if isinstance(coding, str) else self._coding,
             "learners": learners if isinstance(learners, str) else self._templates,
             "update_binary_learner_metrics": options.boolean(
