@@ -16,12 +16,6 @@ PROTOCOL = 1
 MAX_LINE_BYTES = 256 * 2**20
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--via", choices=EXPORT_TARGETS, help="export, compile and run each job in this language"
-    )
-
-
 def run(args: argparse.Namespace) -> None:
     while line := sys.stdin.buffer.readline(MAX_LINE_BYTES + 1):
         if len(line) > MAX_LINE_BYTES:

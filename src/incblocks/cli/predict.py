@@ -1,18 +1,36 @@
-"""Print a saved model's prediction for each row of a table, as CSV. Nothing is learned."""
+"""Print a saved model's prediction for each row of a table, as CSV."""
 
 import argparse
-from pathlib import Path
+import contextlib
+import sys
 
-from incblocks.cli.table_arguments import add_table_arguments
+import numpy as np
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", type=Path, required=True, metavar="FILE", help="a saved model")
-    parser.add_argument("--scores", action="store_true", help="add a classifier's score for each class")
-    add_table_arguments(parser)
+from incblocks.cli.learning.prediction_lines import PredictionLines
+from incblocks.cli.learning.reading import encoded, numbers_of, oddity_notes, placing, with_progress
+from incblocks.cli.learning.resuming import class_names_of, columns_in, known_columns, open_model
+from incblocks.errors import NotFittedError, OptionError
+from incblocks.tables.opening import open_table
+from incblocks.tables.rows import Encoder, Oddities
 
 
 def run(args: argparse.Namespace) -> None:
-    from incblocks.cli.learning.predicting import predict
-
-    predict(args)
+    model = open_model(args.model)
+    learner, classes = model._learner, class_names_of(model)
+    if not learner.can_predict:
+        raise NotFittedError(f"{args.model} cannot predict yet: let it learn from more rows")
+    if args.scores and not classes:
+        raise OptionError(f"--scores is for a classifier, and {args.model} is a regressor")
+    table = open_table(args.data, [column.name for column in known_columns(model)])
+    encoder = Encoder(table, numbers_of(table, args), columns_in(table, model, args, None), None, [])
+    lines, oddities = PredictionLines(sys.stdout, classes, args.scores), Oddities()
+    with contextlib.closing(encoded(encoder, table.batches(encoder.positions))) as batches:
+        # A bar would be drawn over the predictions, if they go to the terminal too.
+        for rows in with_progress(batches, table, "Predicting", is_wanted=not sys.stdout.isatty()):
+            with placing(table, rows):
+                codes = np.where(rows.is_usable, learner._predict_codes(rows.x), np.nan)
+                scores = learner.predict_scores(rows.x) if args.scores else None  # type: ignore[attr-defined]
+            lines.write(codes, None if scores is None else np.where(rows.is_usable[:, None], scores, np.nan))
+            oddities.add(rows.oddities)
+    for note in oddity_notes(oddities, encoder, "left with no prediction"):
+        print(f"incblocks: {note}", file=sys.stderr)

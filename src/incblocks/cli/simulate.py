@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from pathlib import Path
 
 import numpy as np
 
@@ -16,14 +15,6 @@ from incblocks.learners.options import within_limit
 from incblocks.spreadsheet import text_cell
 
 _CELLS_AT_A_TIME = 100_000
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("diagram", type=Path, metavar="DIAGRAM.json")
-    parser.add_argument(
-        "--input", type=Path, metavar="DATA.csv", help="the data for the Inports, a step on each line"
-    )
-    parser.add_argument("--steps", type=int, metavar="N", help="stop after this many steps")
 
 
 def run(args: argparse.Namespace) -> None:

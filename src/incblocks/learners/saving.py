@@ -1,6 +1,7 @@
 """Saved models: JSON with a format version. Copying and pickling take the same road."""
 
 import functools
+import importlib
 import inspect
 import json
 import math
@@ -127,6 +128,8 @@ def _document(model: Saveable) -> dict[str, Any]:
 def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
     if fault := schema_fault(document, "model.schema.json"):
         raise SavedModelError(fault)
+    # Its module may not be loaded yet. The schema allows only the names of our own classes.
+    learner = getattr(importlib.import_module("incblocks"), document["learner"])
     for name in sorted(document["options"].keys() ^ set(argument_names(document["learner"]))):
         raise SavedModelError(
             f"the option {name} is {'unknown' if name in document['options'] else 'missing'}"
@@ -134,7 +137,7 @@ def _opened(document: Any, functions: Mapping[str, Function]) -> Saveable:
     options = _with_functions(document["options"], functions)
     learned = {name: _read_array(name, values) for name, values in document["learned"].items()}
     snapshot = Snapshot(options, document["predictor_names"], document["class_names"], learned)
-    model = _resumed(_LEARNERS[document["learner"]], snapshot)
+    model = _resumed(learner, snapshot)
     model._table = document.get("table")
     return model
 

@@ -1,1 +1,1 @@
-"""What `incblocks learn` and `incblocks predict` do. It is loaded only when one of them runs."""
+"""What `incblocks learn` and `incblocks predict` are made of."""

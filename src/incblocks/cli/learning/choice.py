@@ -63,14 +63,14 @@ class _Options:
         self._accepted += names
         return {name: self.left.pop(name) for name in names if name in self.left}
 
-    def refuse_any_left(self) -> None:
+    def refuse_any_left(self, family: str) -> None:
         for name in self.left:
             is_for_drift = (
                 name.startswith(DETECTOR) or name in inspect.signature(DriftAwareLearner).parameters
             )
             if is_for_drift and name not in FIXED:
                 raise OptionError(f"--set {name} needs --drift")
-        refuse_unknown("this learner", self.left, self._accepted)
+        refuse_unknown(f"the {family} learner", self.left, self._accepted)
 
 
 def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[str, Any]) -> Model:
@@ -85,18 +85,17 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
             f"--learner {family} needs classes, and {plan.target!r} is a quantity: "
             "choose another learner, or give --task classification"
         )
+    sorted_rows = opening.x[opening.is_usable] if is_sorted else None
     if family == "naive-bayes":
         learner = _naive_bayes(plan, options)
     elif family == "neural-network":
-        learner = _network(plan, options)
+        learner = _network(plan, options, sorted_rows)
     else:
-        learner = _linear_or_kernel(
-            family, plan, options, opening.x[opening.is_usable] if is_sorted else None
-        )
+        learner = _linear_or_kernel(family, plan, options, sorted_rows)
     names = [name for column in plan.columns for name in column.predictor_names]
     learner._engine.names = names if len(set(names)) == len(names) else None
     model = _drift_aware(learner, args.drift, not plan.class_names, options) if args.drift else learner
-    options.refuse_any_left()
+    options.refuse_any_left(family)
     if is_sorted and family != "naive-bayes":
         plan.notes.append(
             f"The first {counted(len(classes), 'row')} are in order of class. If all are, shuffle them, "
@@ -106,7 +105,9 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
 
 
 def _default_family(num_classes: int, is_sorted: bool) -> str:
-    """Naive Bayes alone learns the same from rows in any order."""
+    if not num_classes:
+        return "neural-network"
+    # Naive Bayes alone learns the same from rows in any order.
     return "naive-bayes" if is_sorted or num_classes > _MOST_CLASSES_FOR_PAIRS else "linear"
 
 
@@ -128,28 +129,28 @@ def _naive_bayes(plan: Plan, options: _Options) -> Learner:
     return NaiveBayesClassifier(**{"metrics": ["classiferror"], **_shared(plan), **given})
 
 
-def _network(plan: Plan, options: _Options) -> Learner:
+def _network(plan: Plan, options: _Options, sorted_rows: Floats | None) -> Learner:
     maker = NeuralNetworkClassifier if plan.class_names else NeuralNetworkRegressor
     solver = options.take_named(["solver"]).get("solver", MiniBatchLBFGSOptions.solver)
     if solver == FreeRexOptions.solver:
         solver_options = options.take(FreeRexOptions)
     else:
         solver_options = {"tuning_period": PERIOD, **options.take(MiniBatchLBFGSOptions)}
+    given = options.take(maker)
     defaults = {
         "training_options": training_options(solver, **solver_options),
-        "standardize": True,
-        "estimation_period": PERIOD,
         "random_state": 0,
+        **_scaling(given, sorted_rows),
         **({"metrics": ["classiferror"]} if plan.class_names else {"standardize_responses": True}),
     }
-    return maker(**{**defaults, **_shared(plan), **options.take(maker)})
+    return maker(**{**defaults, **_shared(plan), **given})
 
 
 def _linear_or_kernel(family: str, plan: Plan, options: _Options, sorted_rows: Floats | None) -> Learner:
     if not plan.class_names:
         given = options.take(_REGRESSORS[family])
         loss = "svm" if "epsilon" in given else "leastsquares"
-        return _REGRESSORS[family](**{"learner": loss, **_shared(plan), **_member(family, given, None)})
+        return _REGRESSORS[family](**{**_shared(plan), **_member(family, {"learner": loss, **given}, None)})
     if family != "ecoc" and len(plan.class_names) == 2:
         given = options.take(_BINARY[family])
         return _BINARY[family](**{**_shared(plan), **_member(family, given, sorted_rows)})
@@ -160,26 +161,20 @@ def _linear_or_kernel(family: str, plan: Plan, options: _Options, sorted_rows: F
 
 
 def _member(family: str, given: dict[str, Any], sorted_rows: Floats | None) -> dict[str, Any]:
-    """A file's columns come in any units, so they are standardised, and a kernel finds its own scale."""
-    defaults: dict[str, Any] = {
-        "random_state": 0,
-        "estimation_period": PERIOD,
-        "standardize": "beta" not in given,
-    }
+    defaults = {"learner": "logistic", "random_state": 0, **_scaling(given, sorted_rows)}
     if family == "kernel":
-        defaults["kernel_scale"] = "auto"
-    if sorted_rows is not None and not given.keys() & {
-        "standardize",
-        "mu",
-        "sigma",
-        "beta",
-        "estimation_period",
-    }:
-        # The rows of an estimation period are not learned, and here they could be all that a class has.
-        defaults |= {"mu": sorted_rows.mean(axis=0), "sigma": sorted_rows.std(axis=0)}
-        if family == "kernel":
-            defaults["kernel_scale"] = math.sqrt(2 * sorted_rows.shape[1])
+        # With no estimation period, the scale is the usual distance between two standardised rows.
+        defaults["kernel_scale"] = math.sqrt(2 * len(defaults["mu"])) if "mu" in defaults else "auto"
     return defaults | given
+
+
+def _scaling(given: dict[str, Any], sorted_rows: Floats | None) -> dict[str, Any]:
+    """A file's columns come in any units, so they are standardised."""
+    scaling: dict[str, Any] = {"standardize": "beta" not in given, "estimation_period": PERIOD}
+    if sorted_rows is not None and given.keys().isdisjoint([*scaling, "mu", "sigma", "beta"]):
+        # The rows of an estimation period are not learned, and here they could be all that a class has.
+        scaling |= {"mu": sorted_rows.mean(axis=0), "sigma": sorted_rows.std(axis=0)}
+    return scaling
 
 
 def _drift_aware(learner: Learner, method: str, is_regression: bool, options: _Options) -> Model:

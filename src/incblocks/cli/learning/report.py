@@ -2,8 +2,11 @@
 
 import math
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from incblocks.cli.learning.reading import counted, listed, oddity_notes
 from incblocks.cli.learning.resuming import detector_of, families_of
@@ -12,11 +15,16 @@ from incblocks.tables.encoding import NUMBER
 
 _WIDTH = 100
 _MARGIN = 12
+_RUNAWAY_DEVIATIONS = 100
 
 
 def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str, Any]:
     model, plan, board = session.model, session.plan, session.board
-    notes = [*plan.notes, *oddity_notes(session.oddities, session.encoder, "skipped")]
+    notes = [
+        *plan.notes,
+        *oddity_notes(session.oddities, session.encoder, "skipped"),
+        *_runaway_notes(session),
+    ]
     if not model._learner.can_predict:
         notes.append("The model cannot predict yet: it needs more rows to end its estimation period.")
     constant = plan.class_names[board.class_counts.argmax()] if plan.class_names else board.mean
@@ -41,6 +49,24 @@ def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str
         "drifts": session.drift_rows,
         "notes": notes,
     }
+
+
+def _runaway_notes(session: Session) -> Iterator[str]:
+    """A counter or a clock soon leaves the range that the estimation period saw, and swamps the other predictors."""
+    learner: Any = session.model._learner
+    if (
+        session.latest_row is None
+        or not len(getattr(learner, "sigma", ()))
+        or "linear" in families_of(learner)
+    ):
+        return
+    distances = np.abs(session.latest_row - learner.mu) / np.where(learner.sigma > 0, learner.sigma, 1.0)
+    names = [name for column in session.plan.columns for name in column.predictor_names]
+    if runaways := [names[j] for j in np.flatnonzero(distances > _RUNAWAY_DEVIATIONS)]:
+        yield (
+            f"By the last row, {listed(runaways)} had moved over {_RUNAWAY_DEVIATIONS} standard deviations from "
+            "where the run began. A new model may do better with --ignore, or a longer --set estimation_period."
+        )
 
 
 def _number(value: float) -> float | None:

@@ -32,6 +32,7 @@ class Session:
         self.oddities, self.bookmark = Oddities(), Bookmark()
         self.num_learned = self.num_skipped = self.num_passed_over = 0
         self.drift_rows: list[int] = []
+        self.latest_row: Floats | None = None
         self._batch_rows = _FIRST_BATCH_ROWS
         self._is_scoring = model._learner.is_warm
         is_text = any(isinstance(label, str) for label in plan.class_names)
@@ -73,6 +74,8 @@ class Session:
         self.board.add(rows, predicted, self._first_scored(trace), self.bookmark.rows)
         self._note_drifts(rows, trace)
         usable = int(np.count_nonzero(rows.is_usable))
+        if usable:
+            self.latest_row = rows.x[-1 - rows.is_usable[::-1].argmax()].copy()
         self.num_learned += usable
         self.num_skipped += len(rows) - usable
         self.oddities.add(rows.oddities)
