@@ -5,13 +5,14 @@ from typing import Any, ClassVar
 
 from incblocks.blocks.core.block import ABSENT, Block, Call, Plan, sized_bus
 from incblocks.blocks.core.declarations import Config, Port, Refusal, RefusedError
-from incblocks.blocks.core.signals import Matrix, SignalType, is_on
+from incblocks.blocks.core.signals import SignalType, is_on, matrices_of
 from incblocks.blocks.machine_learning.incremental_learning import _learners as learners
 from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
 from incblocks.blocks.machine_learning.incremental_learning._learner_configs import (
     BAD_INITIAL_MODEL,
     INITIAL_MODEL,
 )
+from incblocks.blocks.machine_learning.incremental_learning._learners import Sizes
 from incblocks.blocks.machine_learning.incremental_learning._model_bus import Adapter, Link, write_bus
 from incblocks.kernels.classes import NO_CLASS, find_class
 from incblocks.kernels.classifier import Classifier, check_predictors
@@ -25,6 +26,7 @@ from incblocks.kernels.runtime.records import Floats, Record, learned, part
 from incblocks.kernels.status import BAD_WEIGHT, DIVERGED, INFINITE_LABEL, INFINITE_PREDICTOR, OK
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
+from incblocks.learners.regressor import Responses
 
 DIVERGES = Refusal("diverged", "in mid-run, the sgd or asgd solver diverges")
 BAD_DATA = {INFINITE_PREDICTOR: shared.INFINITE_X, BAD_WEIGHT: shared.BAD_W}
@@ -121,18 +123,23 @@ class FitBlock(Block):
 
     def output_types(self, known: Mapping[str, SignalType]) -> dict[str, SignalType]:
         types = super().output_types(known)
-        x = known.get("x")
-        if not isinstance(x, Matrix):
+        # Only a network's bus depends on y, so any other can train on its own predictions.
+        takes_several = hasattr(self._kind(), "num_responses")
+        if "x" not in known or (takes_several and "y" not in known):
             return types
         if self._model is None:
-            self._model = self._ready_model(x.shape[0 if shared.is_in_columns(self.config) else 1])
+            x, y = (matrices_of(known.get(name, known["x"]))[0] for name in "xy")
+            width = x.shape[0 if shared.is_in_columns(self.config) else 1]
+            self._model = self._ready_model(Sizes(width, y.shape[1] if takes_several else 1))
         adapter, sizes = self._adapter(self._model._learner)
         return types | {"mdl": sized_bus(adapter.bus, sizes)}
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         assert self._model is not None
         learner, engine = self._model._learner, self._model._live_engine()
-        link = self._adapter(learner)[0].writer(learner, outputs["mdl"])
+        adapter, sizes = self._adapter(learner)
+        shared.check_num_responses(inputs["y"].shape[1], sizes.get("Q", 1), adapter.title)
+        link = adapter.writer(learner, outputs["mdl"])
         call(write_bus, engine.base, link)
         x, turn = shared.in_rows(self.config, inputs["x"])
         self._fitting = Fitting(model=engine.state, chunk=learner._new_chunk(len(x), {}), link=link)
@@ -161,22 +168,25 @@ class FitBlock(Block):
     def _kind(self) -> type[Learner]:
         return self.LEARNER
 
-    def _new_model(self, saved: Any, width: int) -> Model:
+    def _new_model(self, saved: Any, sizes: Sizes) -> Model:
         """`saved` is the Initial Model, if there is one."""
         if saved is None:
-            return learners.new_learner(self._kind(), self.config, self.OPTIONS, width)
+            return learners.new_learner(self._kind(), self.config, self.OPTIONS, sizes)
         learners.refuse_beside_initial_model(self.config, self.OPTIONS)
-        learners.check_initial_model(saved, self._kind(), self.config, width)
+        learners.check_initial_model(saved, self._kind(), self.config, sizes)
         return saved  # type: ignore[no-any-return]
 
-    def _ready_model(self, width: int) -> Model:
+    def _ready_model(self, sizes: Sizes) -> Model:
         saved = (
             learners.open_initial_model(self.config, self.folder) if self.config[INITIAL_MODEL.name] else None
         )
-        model = self._new_model(saved, width)
+        model = self._new_model(saved, sizes)
         learner = model._learner
-        if not learner.num_predictors:
-            learner._engine = learner._new_engine(width)
+        lacks_responses = getattr(learner, "num_responses", 1) == 0
+        if lacks_responses:
+            learner._targets = Responses(sizes.num_responses)
+        if lacks_responses or not learner.num_predictors:
+            learner._engine = learner._new_engine(sizes.num_predictors)
         return model
 
     def _adapter(self, learner: Learner) -> tuple[Adapter, dict[str, int]]:

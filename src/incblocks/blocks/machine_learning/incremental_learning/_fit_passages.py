@@ -107,7 +107,7 @@ SHAPE_REFUSALS = """
 <h4>When a run is refused</h4>
 <ul>
 <li>x is not a matrix.</li>
-<li>y does not have one row for each observation.</li>
+<li>y does not have one row for each observation, or has more columns than the learner takes.</li>
 """
 
 LAST_REFUSALS_AND_EXPORT = [

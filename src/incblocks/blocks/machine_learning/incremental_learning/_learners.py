@@ -4,10 +4,11 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from incblocks.blocks.core.declarations import Config, Refusal, RefusedError
 from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as configs
+from incblocks.blocks.machine_learning.incremental_learning import _network_configs as network
 from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
 from incblocks.blocks.machine_learning.incremental_learning._learner_configs import (
     BAD_INITIAL_MODEL,
@@ -19,14 +20,30 @@ from incblocks.learners.ecoc import ECOCClassifier
 from incblocks.learners.kernel import KernelClassifier
 from incblocks.learners.learner import Learner
 from incblocks.learners.linear import LinearClassifier
+from incblocks.learners.network.learner import NetworkLearner
+from incblocks.learners.network.solvers import TrainingOptions, training_options
 from incblocks.learners.saving import argument_names, load
 
 Values = Mapping[str, Any]
 
+
+class Sizes(NamedTuple):
+    """The columns of x and of y."""
+
+    num_predictors: int
+    num_responses: int
+
+
 _SWITCHES = {"off": False, "on": True}
 _TEMPLATES = {"linear": LinearClassifier, "kernel": KernelClassifier}
 # What an object's message says, and a block's says in its place.
-_REWORDINGS = {"True": "on", "False": "off", "num_predictors": "x", "class_names": "Class Names"}
+_REWORDINGS = {
+    "True": "on",
+    "False": "off",
+    "num_predictors": "x",
+    "num_responses": "y",
+    "class_names": "Class Names",
+}
 
 
 def changed(values: Values, declared: Sequence[Config]) -> dict[str, Any]:
@@ -35,7 +52,7 @@ def changed(values: Values, declared: Sequence[Config]) -> dict[str, Any]:
 
 
 def option_name(config: str) -> str:
-    return "lambda_" if config == "Lambda" else config.lower().replace(" ", "_")
+    return "lambda_" if config == "Lambda" else config.removeprefix("Network ").lower().replace(" ", "_")
 
 
 @contextlib.contextmanager
@@ -54,17 +71,25 @@ def in_config_terms(declared: Sequence[Config], refusal: Refusal) -> Iterator[No
         raise RefusedError(refusal, reason) from None
 
 
-def new_learner(kind: type[Learner], values: Values, declared: Sequence[Config], width: int) -> Learner:
+def new_learner(kind: type[Learner], values: Values, declared: Sequence[Config], sizes: Sizes) -> Learner:
     given = changed(values, declared)
     seed = values.get(configs.RANDOM_STATE.name)
     # The block keeps no metrics.
-    fixed = {"random_state": seed, "num_predictors": width, "metrics_window_size": 1}
+    fixed = {"random_state": seed, **sizes._asdict(), "metrics_window_size": 1}
     given.pop(configs.RANDOM_STATE.name, None)
     if "class_names" in argument_names(kind.__name__):
         fixed["class_names"] = names = shared.class_names(values)
         _merge_custom(given, configs.PRIOR, configs.PRIOR_VALUES, BAD_PRIOR)
         _check_prior(given.get(configs.PRIOR.name, ""), len(names))
-    with in_config_terms(declared, BAD_OPTIONS):
+    is_network = issubclass(kind, NetworkLearner)
+    # Two options have one name in a network and a bank, and a config for each.
+    own = [each for each in declared if is_network or each not in network.TRAINING_CONFIGS]
+    with in_config_terms(own, BAD_OPTIONS):
+        if is_network:
+            fixed["training_options"] = _take_training_options(given)
+            given.setdefault(network.ACTIVATIONS.name, network.ACTIVATIONS.default)
+            if network.LAYER_WEIGHTS.name not in given:
+                given.setdefault(network.LAYER_SIZES.name, network.LAYER_SIZES.default)
         if kind is ECOCClassifier:
             _merge_custom(given, configs.CODING, configs.CODING_MATRIX, BAD_OPTIONS)
             template = _TEMPLATES[given.pop(configs.BINARY_LEARNERS.name, configs.BINARY_LEARNERS.default)]
@@ -72,10 +97,26 @@ def new_learner(kind: type[Learner], values: Values, declared: Sequence[Config],
         return _built(kind, given, fixed)
 
 
+def _take_training_options(given: dict[str, Any]) -> TrainingOptions:
+    solver = given.pop(network.NETWORK_SOLVER.name, network.NETWORK_SOLVER.default)
+    taken = {
+        option_name(each.name): given.pop(each.name)
+        for each in network.TRAINING_CONFIGS
+        if each.name in given
+    }
+    for name in taken.keys() - vars(training_options(solver)).keys():
+        raise OptionError(f"{name} does not apply to the {solver} solver")
+    return training_options(solver, **taken)
+
+
 def _take_all_but(kind: type[Learner], given: dict[str, Any]) -> dict[str, Any]:
     """Remove and return the configs that are not options of this kind of learner."""
     own = argument_names(kind.__name__)
-    return {name: given.pop(name) for name in list(given) if option_name(name) not in own}
+    return {
+        name: given.pop(name)
+        for name in list(given)
+        if option_name(name) not in own or name.startswith("Network ")
+    }
 
 
 def _built(kind: type[Learner], given: dict[str, Any], fixed: Values) -> Learner:
@@ -123,14 +164,17 @@ def refuse_beside_initial_model(values: Values, declared: Sequence[Config]) -> N
         raise RefusedError(BAD_INITIAL_MODEL, f"{name} cannot be set: the Initial Model has its own")
 
 
-def check_initial_model(model: Any, kind: type[Learner], values: Values, width: int) -> None:
+def check_initial_model(model: Any, kind: type[Learner], values: Values, sizes: Sizes) -> None:
+    width = sizes.num_predictors
     names = shared.class_names(values).tolist() if hasattr(kind, "class_names") else []
-    if not isinstance(model, kind):
+    if not issubclass(type(model), kind):
         fault = f"is a saved {type(model).__name__}, but the block learns a {kind.__name__}"
-    elif names and (model.class_names != names or model.max_num_classes != len(names)):  # type: ignore[attr-defined]
-        fault = f"has {model.max_num_classes} classes, {model.class_names}, but Class Names is {names}"  # type: ignore[attr-defined]
+    elif names and (model.class_names != names or model.max_num_classes != len(names)):
+        fault = f"has {model.max_num_classes} classes, {model.class_names}, but Class Names is {names}"
     elif model.num_predictors not in (0, width):
         fault = f"has {model.num_predictors} predictors, but x has {width}"
+    elif getattr(model, "num_responses", 0) not in (0, sizes.num_responses):
+        fault = f"has {model.num_responses} responses, but y has {sizes.num_responses}"
     else:
         return
     raise RefusedError(BAD_INITIAL_MODEL, f"the Initial Model {fault}")

@@ -108,9 +108,12 @@ def fix(bus: dict[str, Floats], **values: Any) -> None:
 
 
 def rebuilt(record: Record, *writable: str, **given: Any) -> Any:
-    """A record like this one, with some fields replaced, and with some options opened for a reader to set."""
-    values = {field.name: getattr(record, field.name) for field in record.fields}
-    return _with_writable(type(record), writable)(**values | given)
+    """A record like this one, with some fields replaced, and with some options opened for a reader to set.
+
+    An array that is given as None is allocated afresh.
+    """
+    values = {field.name: getattr(record, field.name) for field in record.fields} | given
+    return _with_writable(type(record), writable)(**{name: v for name, v in values.items() if v is not None})
 
 
 @functools.cache

@@ -63,7 +63,16 @@ the longest observation of the estimation period, or is 0.7 where there is no su
 <li><b>Learn Rate Schedule</b> – <code>decaying</code> (the default) or <code>constant</code>, for sgd and asgd.</li>
 """
 
-SCALING_BULLETS = """
+GIVEN_SCALING_BULLETS = """
+<li><b>Mu</b> – given means, one for each predictor. The default is <code>[]</code>.</li>
+<li><b>Sigma</b> – the deviations that go with them. The default is <code>[]</code>.</li>
+<li><b>Estimation Period</b> – how many observations go to the estimates before training starts, where there are any to
+make: a whole number, 0 or more. The default is <code>1000</code>.</li>
+<li><b>Random State</b> – the seed of every random draw: a whole number, 0 or more. The default is <code>0</code>.</li>
+"""
+
+SCALING_BULLETS = [
+    """
 <li><b>Standardize</b> – whether each predictor is centred and divided by its deviation:
 <ul>
 <li><b>auto</b> (the default) – where Mu is given, and for sgd or asgd on the predictors themselves, with an estimation
@@ -71,12 +80,9 @@ period and no Beta.</li>
 <li><b>off</b> – never.</li>
 <li><b>on</b> – by Mu and Sigma, or else by the means and deviations of the estimation period.</li>
 </ul></li>
-<li><b>Mu</b> – given means, one for each predictor. The default is <code>[]</code>.</li>
-<li><b>Sigma</b> – the deviations that go with them. The default is <code>[]</code>.</li>
-<li><b>Estimation Period</b> – how many observations go to the estimates before training starts, where there are any to
-make: a whole number, 0 or more. The default is <code>1000</code>.</li>
-<li><b>Random State</b> – the seed of every random draw: a whole number, 0 or more. The default is <code>0</code>.</li>
-"""
+""",
+    GIVEN_SCALING_BULLETS,
+]
 
 LINEAR_BULLETS = """
 <li><b>Beta</b> – a linear learner's starting coefficients, one for each predictor, with which it predicts at once. The

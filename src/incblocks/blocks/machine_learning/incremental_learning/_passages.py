@@ -34,6 +34,11 @@ OBSERVATIONS_IN_BULLET = """
 lie in x, and in no other signal.</li>
 """
 
+MULTIPLE_RESPONSES_BULLET = """
+<li><b>Multiple Responses</b> – <code>off</code> (the default) or <code>on</code>, which gives y a column for each of a
+regression network's Q responses.</li>
+"""
+
 OPTIONAL_INPUT_BULLETS = """
 <li><b>Show Weights Input</b> – <code>off</code> (the default) or <code>on</code>. Without the port w, every
 observation weighs 1.</li>
@@ -43,6 +48,10 @@ observation weighs 1.</li>
 ERROR_CHOICE = """
 <li><b>classiferror</b> (the default) – 0 when y is the class with the largest score, and otherwise 1. A tie goes to
 the earliest class.</li>
+"""
+
+CROSS_ENTROPY_CHOICE = """
+<li><b>crossentropy</b> – for a network, the negated logarithm of the true class's posterior.</li>
 """
 
 EPSILON_CHOICE = """
@@ -74,7 +83,7 @@ step.</li>
 
 LOSSES_NOTE = """
 <li>A classifier has the losses on scores, and an output code only its rate of errors. A regressor has its squared
-error, and an SVM regressor its error beyond epsilon too.</li>
+error, which is the mean over several responses, and an SVM regressor its error beyond epsilon too.</li>
 """
 
 COST_REFUSAL = """
@@ -89,6 +98,10 @@ OPTIONAL_INPUT_REFUSALS = """
 
 INFINITE_X_REFUSAL = """
 <li>In mid-run, a predictor is infinite, or above 1e100 in size.</li>
+"""
+
+BROKEN_NETWORK_REFUSAL = """
+<li>In mid-run, the layers on a network's bus do not take up exactly its parameters.</li>
 """
 
 INFINITE_Y_REFUSAL = """

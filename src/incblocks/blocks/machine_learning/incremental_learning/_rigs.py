@@ -103,3 +103,29 @@ KERNEL_RESPONSES = Lesson(
     "Kernel_Regression_Fit",
     {"Num Expansion Dimensions": 16, "Estimation Period": 8},
 )
+_SMALL_NETWORK = {"Layer Sizes": [3], "Activations": "tanh"}
+_SHORT_BATCHES = {"Tuning Period": 6, "Network Batch Size": 6, "Memory Size": 18}
+NETWORK_CLASSES = Lesson(
+    "three-classes",
+    "Three tanh units learn three classes, six observations at a time",
+    THREE_CLASSES,
+    DATA,
+    "Neural_Network_Classification_Fit",
+    _SMALL_NETWORK | _SHORT_BATCHES,
+)
+NETWORK_IRIS = Lesson(
+    "iris",
+    "FreeRex trains three tanh units on Fisher's iris",
+    IRIS,
+    DATA,
+    "Neural_Network_Classification_Fit",
+    {**_SMALL_NETWORK, **_STANDARDIZED, "Network Solver": "freerex", "Layer Weights Initializer": "he"},
+)
+NETWORK_RESPONSES = Lesson(
+    "two-responses",
+    "Three tanh units learn two responses, six observations at a time",
+    {"x": _CIRCLE, "y": {**_CIRCLE, "amplitude": 2, "offset": 1}},
+    _XY,
+    "Neural_Network_Regression_Fit",
+    _SMALL_NETWORK | _SHORT_BATCHES,
+)

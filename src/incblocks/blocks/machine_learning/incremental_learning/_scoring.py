@@ -5,16 +5,19 @@ from typing import Any
 
 from incblocks.blocks.core.block import Call
 from incblocks.blocks.core.declarations import Config, Refusal, RefusedError
+from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
 from incblocks.blocks.machine_learning.incremental_learning._buses import EVERY_ADAPTER
+from incblocks.blocks.machine_learning.incremental_learning._model_bus import WRONG_BUS
 from incblocks.blocks.machine_learning.incremental_learning._reader import ReaderBlock
 from incblocks.kernels.classification_losses import EXPECTED_COST, LOSS_CODES, new_scored_chunk
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.regressor import ERROR_CODES, new_predicted_chunk
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats, Record, option
-from incblocks.kernels.status import OK, UNDEFINED_LOSS
+from incblocks.kernels.status import BROKEN_BUS, OK, UNDEFINED_LOSS
 
 LACKS_LOSS = Refusal("metric", "the chosen loss is not defined for the learner on the bus")
+BAD_BUS = {UNDEFINED_LOSS: LACKS_LOSS, BROKEN_BUS: WRONG_BUS}
 _CODES = LOSS_CODES | ERROR_CODES | {"mincost": EXPECTED_COST}
 
 
@@ -30,7 +33,6 @@ def check_epsilon(use: EpsilonUse, epsilon: Floats) -> int:
 
 class ScoringBlock(ReaderBlock):
     ADAPTERS = EVERY_ADAPTER
-    OTHER_REFUSALS = (LACKS_LOSS,)
     WARM_SIGNAL = "IsWarm"
 
     def _scorer(
@@ -45,6 +47,7 @@ class ScoringBlock(ReaderBlock):
                 f"{choice.name} is {loss}, but mdl is the bus of {adapter.title}, which has only {offered}"
             )
             raise RefusedError(LACKS_LOSS, reason)
+        shared.check_num_responses(inputs["y"].shape[1], len(bus.get("ResponseMean", [0])), adapter.title)
         chunk = (
             new_scored_chunk(len(x), len(bus["Prior"]), [_CODES[loss]])
             if "Prior" in bus

@@ -17,7 +17,7 @@ from incblocks.kernels.status import OK
 from incblocks.learners.options import MAX_CLASSES
 
 X_SHAPE = Refusal("x-shape", "x does not have the shape that the configs call for")
-Y_SHAPE = Refusal("y-shape", "y does not have one label for each observation, in a column")
+Y_SHAPE = Refusal("y-shape", "y does not have a row for each observation, with its label or its responses")
 W_SHAPE = Refusal("w-shape", "w does not have one weight for each observation, in a column")
 RESET_SHAPE = Refusal("reset-shape", "reset is not a scalar")
 BAD_CLASS_NAMES = Refusal(
@@ -62,12 +62,15 @@ COST = Config(
 OBSERVATIONS_IN = Config("Observations In", "rows", choices=("rows", "columns"))
 SHOW_WEIGHTS = Config("Show Weights Input", "off", choices=OFF_ON)
 SHOW_RESET = Config("Show Reset Input", "off", choices=OFF_ON)
+MULTIPLE_RESPONSES = Config("Multiple Responses", "off", choices=OFF_ON)
 SYMBOLS = {"K": CLASS_NAMES.name}
+SEVERAL = {MULTIPLE_RESPONSES.name: "on"}
 IN_COLUMNS = {OBSERVATIONS_IN.name: "columns"}
 
 X_INPUT = Port("x", "in", "double", ("n", "P"), refusal=X_SHAPE)
 TURNABLE_X_INPUT = replace(X_INPUT, other_shapes=((IN_COLUMNS, ("P", "n")),))
 Y_INPUT = Port("y", "in", "double", ("n", 1), refusal=Y_SHAPE)
+WIDENABLE_Y_INPUT = replace(Y_INPUT, other_shapes=((SEVERAL, ("n", "Q")),))
 W_INPUT = Port("w", "in", "double", ("n", 1), enabled_when={SHOW_WEIGHTS.name: "on"}, refusal=W_SHAPE)
 RESET_INPUT = Port("reset", "in", "double", (1, 1), enabled_when={SHOW_RESET.name: "on"}, refusal=RESET_SHAPE)
 IS_WARM_OUTPUT = Port("IsWarm", "out", "bool", (1, 1))
@@ -116,6 +119,13 @@ def cost_matrix(config: Mapping[str, Any]) -> Floats | None:
     if cost.shape != (count, count):
         raise RefusedError(BAD_COST, f"Cost is {describe_shape(cost.shape)}, but there are {count} classes")
     return cost
+
+
+def check_num_responses(columns: int, count: int, title: str) -> None:
+    """`columns` is y's, and `count` the model's, which for a classifier is 1."""
+    if columns != count:
+        hint = f": turn {MULTIPLE_RESPONSES.name} on" * (columns == 1)
+        raise RefusedError(Y_SHAPE, f"y has {columns} in a row, but {title} takes {count}{hint}")
 
 
 class Orientation(Record):

@@ -45,6 +45,14 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     SHAPE_REFUSALS,
     WEIGHT_AND_RESET,
 )
+from incblocks.blocks.machine_learning.incremental_learning._network_configs import (
+    NETWORK_CONFIGS,
+    RESPONSE_CONFIGS,
+)
+from incblocks.blocks.machine_learning.incremental_learning._network_passages import (
+    NETWORK_BULLETS,
+    RESPONSE_BULLETS,
+)
 from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
     CLASS_BULLETS,
     DIVERGED_REFUSAL,
@@ -60,6 +68,7 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
 from incblocks.blocks.machine_learning.incremental_learning._passages import (
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
+    MULTIPLE_RESPONSES_BULLET,
     NO_COUNTERPART_BRIDGE,
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
@@ -75,6 +84,8 @@ from incblocks.learners.learner import Learner
 from incblocks.learners.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.model import Model
 from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.learners.network.classifier import NeuralNetworkClassifier
+from incblocks.learners.network.regressor import NeuralNetworkRegressor
 
 DESCRIPTION_HTML = [
     """
@@ -87,7 +98,8 @@ During a warning a temporary learner trains beside it, to take its place if the 
 """,
     TURNABLE_X_BULLET,
     """
-<li><b>y</b> (input, <code>double</code>) – each observation's label or response, [n,1].</li>
+<li><b>y</b> (input, <code>double</code>) – each observation's label or response, [n,1]. With
+<b>Multiple Responses</b> on it is [n,Q].</li>
 """,
     WEIGHT_AND_RESET,
     """
@@ -106,8 +118,9 @@ trained on, [1,1].</li>
 <h4>Parameters</h4>
 <ul>
 <li><b>Base Learner</b> – <code>naive-bayes</code> (the default), <code>linear-classification</code>,
-<code>kernel-classification</code>, <code>ecoc-classification</code>, <code>linear-regression</code> or
-<code>kernel-regression</code>, each of which takes those of the configs below that its own Fit block has.</li>
+<code>kernel-classification</code>, <code>ecoc-classification</code>, <code>linear-regression</code>,
+<code>kernel-regression</code>, <code>neural-network-classification</code> or <code>neural-network-regression</code>,
+each of which takes those of the configs below that its own Fit block has.</li>
 <li><b>Training Period</b> – how many observations a base learner trains on before it is frozen and watched: a whole
 number, 0 or more. The default is <code>10000</code>, and with <code>inf</code> it never stops training, and is watched
 once it is warm.</li>
@@ -129,8 +142,11 @@ losses alone: a whole number, 0 or more. The default is <code>40000</code>.</li>
     KERNEL_BULLETS,
     ECOC_BULLETS,
     SOLVER_BULLETS,
-    SCALING_BULLETS,
+    NETWORK_BULLETS,
+    RESPONSE_BULLETS,
+    *SCALING_BULLETS,
     *CLASS_BULLETS,
+    MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     *LAST_BULLETS,
     SHAPE_REFUSALS,
@@ -165,6 +181,8 @@ BASE_LEARNERS: dict[str, type[Learner]] = {
     "ecoc-classification": ECOCClassifier,
     "linear-regression": LinearRegressor,
     "kernel-regression": KernelRegressor,
+    "neural-network-classification": NeuralNetworkClassifier,
+    "neural-network-regression": NeuralNetworkRegressor,
 }
 BASE_LEARNER = Config("Base Learner", "naive-bayes", choices=tuple(BASE_LEARNERS))
 TRAINING_PERIOD = options.count_config("Training Period", 10000, 0, BAD_DRIFT_OPTIONS, "inf")
@@ -190,7 +208,7 @@ class DriftAwareFit(FitBlock):
     CANVAS = (150, 110)
     ADAPTERS = EVERY_ADAPTER
     PORTS = (
-        *fit_ports(shared.TURNABLE_X_INPUT, *ADAPTERS),
+        *fit_ports(shared.TURNABLE_X_INPUT, *ADAPTERS, y=shared.WIDENABLE_Y_INPUT),
         Port("status", "out", "uint16", (1, 1)),
         Port("IsTraining", "out", "bool", (1, 1)),
         Port("NumTrainingObservations", "out", "double", (1, 1)),
@@ -202,6 +220,8 @@ class DriftAwareFit(FitBlock):
         *options.KERNEL_CONFIGS,
         *options.ECOC_CONFIGS,
         *options.SOLVER_CONFIGS,
+        *NETWORK_CONFIGS,
+        *RESPONSE_CONFIGS,
         *options.SCALING_CONFIGS,
         *options.CLASS_CONFIGS,
         options.WARMUP,
@@ -212,6 +232,7 @@ class DriftAwareFit(FitBlock):
         *DETECTOR_CONFIGS,
         shared.CLASS_NAMES,
         *OPTIONS,
+        shared.MULTIPLE_RESPONSES,
         shared.OBSERVATIONS_IN,
         *LAST_CONFIGS,
     )
@@ -242,12 +263,12 @@ class DriftAwareFit(FitBlock):
     def _kind(self) -> type[Learner]:
         return BASE_LEARNERS[self.config[BASE_LEARNER.name]]
 
-    def _new_model(self, saved: Any, width: int) -> Model:
+    def _new_model(self, saved: Any, sizes: learners.Sizes) -> Model:
         if isinstance(saved, DriftAwareLearner):
             learners.refuse_beside_initial_model(self.config, (*DRIFT_CONFIGS, *DETECTOR_CONFIGS))
-            super()._new_model(saved._learner, width)
+            super()._new_model(saved._learner, sizes)
             return saved
-        base: Any = super()._new_model(saved, width)
+        base: Any = super()._new_model(saved, sizes)
         limits = {learners.option_name(each.name): self.config[each.name] for each in DRIFT_CONFIGS}
         if limits["training_period"] == "inf":
             limits["training_period"] = math.inf

@@ -79,7 +79,7 @@ is a linear learner on M random features, so its size does not grow with the str
     CLASSIFICATION_LEARNER_BULLET,
     KERNEL_BULLETS,
     SOLVER_BULLETS,
-    SCALING_BULLETS,
+    *SCALING_BULLETS,
     *CLASS_BULLETS,
     *LAST_BULLETS,
     SHAPE_REFUSALS,

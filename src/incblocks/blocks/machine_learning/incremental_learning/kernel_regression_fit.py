@@ -72,7 +72,7 @@ learner on M random features, so its size does not grow with the stream.</p>
     *REGRESSION_LEARNER_BULLETS,
     KERNEL_BULLETS,
     SOLVER_BULLETS,
-    SCALING_BULLETS,
+    *SCALING_BULLETS,
     *LAST_BULLETS,
     SHAPE_REFUSALS,
     INFINITE_Y_REFUSAL,

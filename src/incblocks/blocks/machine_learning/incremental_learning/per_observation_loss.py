@@ -22,26 +22,29 @@ from incblocks.blocks.machine_learning.incremental_learning._model_bus import Li
 from incblocks.blocks.machine_learning.incremental_learning._model_bus import read_bus
 from incblocks.blocks.machine_learning.incremental_learning._passages import (
     ANY_MODEL_BULLET,
+    BROKEN_NETWORK_REFUSAL,
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
+    CROSS_ENTROPY_CHOICE,
     EPSILON_CHOICE,
     ERROR_CHOICE,
     INFINITE_X_REFUSAL,
     LOSSES_NOTE,
     MARGIN_CHOICES,
+    MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     SCORING_REFUSALS,
     TURNABLE_X_BULLET,
     WORKSPACE_BRIDGE,
 )
 from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
-from incblocks.blocks.machine_learning.incremental_learning._scoring import LACKS_LOSS, ScoringBlock
+from incblocks.blocks.machine_learning.incremental_learning._scoring import BAD_BUS, ScoringBlock
 from incblocks.blocks.machine_learning.incremental_learning._shared import NO_VALUE
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.model import check_for_loss, score_rows
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats
-from incblocks.kernels.status import INFINITE_LABEL, INFINITE_PREDICTOR, OK, UNDEFINED_LOSS, UNKNOWN_LABEL
+from incblocks.kernels.status import INFINITE_LABEL, INFINITE_PREDICTOR, OK, UNKNOWN_LABEL
 from incblocks.learners.classifier_options import MARGIN_LOSSES
 
 DESCRIPTION_HTML = [
@@ -56,7 +59,8 @@ change in the stream.</p>
     ANY_MODEL_BULLET,
     TURNABLE_X_BULLET,
     """
-<li><b>y</b> (input, <code>double</code>) – each observation's true label or response, [n,1].</li>
+<li><b>y</b> (input, <code>double</code>) – each observation's true label or response, [n,1]. With
+<b>Multiple Responses</b> on it is [n,Q].</li>
 <li><b>IsWarm</b> (output, <code>bool</code>) – the bus's IsWarm, [1,1].</li>
 <li><b>loss</b> (output, <code>double</code>) – each observation's loss, [n,1]. It reads −1 until the bus is warm.</li>
 </ul>
@@ -70,11 +74,13 @@ change in the stream.</p>
 """,
     ERROR_CHOICE,
     MARGIN_CHOICES,
+    CROSS_ENTROPY_CHOICE,
     """
 <li><b>squarederror</b> – (y − yfit)<sup>2</sup>.</li>
 """,
     EPSILON_CHOICE,
     "</ul></li>",
+    MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     SAMPLING_TIME_BULLET,
     """
@@ -82,10 +88,11 @@ change in the stream.</p>
 <h4>When a run is refused</h4>
 <ul>
 <li>x is not a matrix.</li>
-<li>y does not have one label for each observation, in a column.</li>
+<li>y does not have one label for each observation, in a column, or else as many responses as the model predicts.</li>
 """,
     CLASS_NAMES_REFUSAL,
     SCORING_REFUSALS,
+    BROKEN_NETWORK_REFUSAL,
     INFINITE_X_REFUSAL,
     """
 <li>In mid-run, a label is infinite, or an observation with no NaN has a label that is not one of Class Names.</li>
@@ -112,7 +119,7 @@ NOT_A_CLASS = Refusal("unknown-label", "in mid-run, a label is not one of Class 
 LOSS_FUNCTION = Config(
     "Loss Function",
     "classiferror",
-    choices=("classiferror", *MARGIN_LOSSES, "squarederror", "epsiloninsensitive"),
+    choices=("classiferror", *MARGIN_LOSSES, "crossentropy", "squarederror", "epsiloninsensitive"),
 )
 
 
@@ -140,17 +147,17 @@ class PerObservationLoss(ScoringBlock):
     PORTS = (
         model_input(*ScoringBlock.ADAPTERS),
         shared.TURNABLE_X_INPUT,
-        shared.Y_INPUT,
+        shared.WIDENABLE_Y_INPUT,
         shared.IS_WARM_OUTPUT,
         Port("loss", "out", "double", ("n", 1)),
     )
-    CONFIGS = (shared.CLASS_NAMES, LOSS_FUNCTION, shared.OBSERVATIONS_IN)
+    CONFIGS = (shared.CLASS_NAMES, LOSS_FUNCTION, shared.MULTIPLE_RESPONSES, shared.OBSERVATIONS_IN)
     SYMBOLS = shared.SYMBOLS
     TERMS = shared.SCORE_TERMS
     STATUS_REFUSALS = {
         INFINITE_PREDICTOR: shared.INFINITE_X,
         INFINITE_LABEL: shared.INFINITE_Y,
-        UNDEFINED_LOSS: LACKS_LOSS,
+        **BAD_BUS,
         UNKNOWN_LABEL: NOT_A_CLASS,
     }
     BRIDGE = shared.workspace_bridge("statsDrift/Per Observation Loss")

@@ -37,14 +37,17 @@ from incblocks.blocks.machine_learning.incremental_learning._model_bus import Li
 from incblocks.blocks.machine_learning.incremental_learning._model_bus import read_bus
 from incblocks.blocks.machine_learning.incremental_learning._passages import (
     ANY_MODEL_BULLET,
+    BROKEN_NETWORK_REFUSAL,
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
     COST_BULLET,
     COST_REFUSAL,
+    CROSS_ENTROPY_CHOICE,
     EPSILON_CHOICE,
     ERROR_CHOICE,
     LOSSES_NOTE,
     MARGIN_CHOICES,
+    MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     OPTIONAL_INPUT_BULLETS,
     OPTIONAL_INPUT_REFUSALS,
@@ -52,7 +55,7 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     WORKSPACE_BRIDGE,
 )
 from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
-from incblocks.blocks.machine_learning.incremental_learning._scoring import LACKS_LOSS, ScoringBlock
+from incblocks.blocks.machine_learning.incremental_learning._scoring import BAD_BUS, ScoringBlock
 from incblocks.blocks.machine_learning.incremental_learning._shared import NO_VALUE
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Metrics, track
@@ -61,7 +64,7 @@ from incblocks.kernels.rows import check_weights
 from incblocks.kernels.runtime.clearing import clear
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
-from incblocks.kernels.status import BAD_WEIGHT, OK, UNDEFINED_LOSS
+from incblocks.kernels.status import BAD_WEIGHT, OK
 from incblocks.learners.classifier_options import MARGIN_LOSSES
 from incblocks.learners.options import MAX_EXACT_INTEGER
 
@@ -86,7 +89,7 @@ between.</li>
 <li><b>x</b> (input, <code>double</code>) – the P predictors of one observation, [1,P]. With <b>Chunks</b> on it holds n
 observations, [n,P]. With <b>Observations In</b> set to columns, those shapes are [P,1] and [P,n].</li>
 <li><b>y</b> (input, <code>double</code>) – the true label or response, [1,1], or one for each
-observation of a chunk, [n,1].</li>
+observation of a chunk, [n,1]. With <b>Multiple Responses</b> on, those shapes are [1,Q] and [n,Q].</li>
 <li><b>w</b> (optional input, <code>double</code>) – the observation's weight, [1,1], or one for each of a chunk, [n,1].
 Present when <b>Show Weights Input</b> is on.</li>
 <li><b>reset</b> (optional input, <code>double</code>) – [1,1]. At every step where it is above 0, the block clears both
@@ -109,6 +112,7 @@ response:
 <li><b>mincost</b> – the least expected cost of any class. Without a Cost, that is 1 − the largest score.</li>
 """,
     MARGIN_CHOICES,
+    CROSS_ENTROPY_CHOICE,
     """
 <li><b>mse</b> – (y − yfit)<sup>2</sup>.</li>
 """,
@@ -123,6 +127,7 @@ response:
 <li><b>Chunks</b> – <code>off</code> (the default) or <code>on</code>. When it is on, a step takes several observations,
 and the outputs are the values after all of them.</li>
 """,
+    MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     OPTIONAL_INPUT_BULLETS,
     SAMPLING_TIME_BULLET,
@@ -132,12 +137,14 @@ and the outputs are the values after all of them.</li>
 <ul>
 <li>x is not one observation, a row, or with the configs above a column or a chunk.</li>
 <li>y is not a scalar, or for a chunk a column with one label for each observation.</li>
+<li>The responses of y are fewer or more than the model predicts.</li>
 """,
     CLASS_NAMES_REFUSAL,
     """
 <li>Metrics Window Size is not a whole number, 1 or more.</li>
 """,
     SCORING_REFUSALS,
+    BROKEN_NETWORK_REFUSAL,
     COST_REFUSAL,
     OPTIONAL_INPUT_REFUSALS,
     COMMON_REFUSALS,
@@ -170,7 +177,9 @@ counts in both figures by its total weight.</li>
 
 BAD_WINDOW = Refusal("window-size", "Metrics Window Size is not a whole number, 1 or more")
 METRIC = Config(
-    "Metric", "classiferror", choices=("classiferror", "mincost", *MARGIN_LOSSES, "mse", "epsiloninsensitive")
+    "Metric",
+    "classiferror",
+    choices=("classiferror", "mincost", *MARGIN_LOSSES, "crossentropy", "mse", "epsiloninsensitive"),
 )
 
 
@@ -224,7 +233,18 @@ class UpdateMetrics(ScoringBlock):
             ),
             refusal=shared.X_SHAPE,
         ),
-        Port("y", "in", "double", (1, 1), other_shapes=((_CHUNKS, ("n", 1)),), refusal=shared.Y_SHAPE),
+        Port(
+            "y",
+            "in",
+            "double",
+            (1, 1),
+            other_shapes=(
+                (_CHUNKS, ("n", 1)),
+                (shared.SEVERAL, (1, "Q")),
+                (_CHUNKS | shared.SEVERAL, ("n", "Q")),
+            ),
+            refusal=shared.Y_SHAPE,
+        ),
         Port(
             "w",
             "in",
@@ -250,6 +270,7 @@ class UpdateMetrics(ScoringBlock):
         ),
         shared.COST,
         Config("Chunks", "off", choices=OFF_ON),
+        shared.MULTIPLE_RESPONSES,
         shared.OBSERVATIONS_IN,
         shared.SHOW_WEIGHTS,
         shared.SHOW_RESET,
@@ -263,7 +284,7 @@ class UpdateMetrics(ScoringBlock):
         "W": Term("w"),
         "W0": Term("w", sum_before=True, counted_while="IsWarm"),
     }
-    STATUS_REFUSALS = {BAD_WEIGHT: shared.BAD_W, UNDEFINED_LOSS: LACKS_LOSS}
+    STATUS_REFUSALS = {BAD_WEIGHT: shared.BAD_W, **BAD_BUS}
     BRIDGE = shared.workspace_bridge("statsIncremental/Update Metrics")
     RIGS = (
         Rig(
