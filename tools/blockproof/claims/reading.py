@@ -1,6 +1,7 @@
 """A sentence as a recogniser meets it, and the claims that a recogniser makes of it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -111,9 +112,15 @@ class Reading:
         """The choices under which it speaks: its bullet's, and those that it names."""
         chosen: dict[str, Any] = {}
         words = set(re.findall(r"\w+", self.lower))
+        offered = Counter(choice for config in self.block.configs for choice in config.choices)
         for config in self.block.configs:
+            # A word that several configs offer goes to those that the sentence names.
             named = [
-                c for c in config.choices if len(c) > 3 and c.lower() in words and c.lower() not in _EVERYDAY
+                c
+                for c in config.choices
+                if len(c) > 3
+                and c.lower() in words - _EVERYDAY
+                and (offered[c] == 1 or config.name.lower() in self.lower)
             ]
             if len(named) == 1:
                 chosen[config.name] = named[0]

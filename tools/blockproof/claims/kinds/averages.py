@@ -99,7 +99,15 @@ def _is(claimed: _Statistic, bench: Bench) -> Probe:
             np.flatnonzero(warm_steps(bench.names, job, outputs)),
         )
         values, _ = yield from observed(bench, job, outputs, claimed.of)
-        weights = (yield from observed(bench, job, outputs, claimed.weights))[0] if claimed.weights else None
+        try:
+            weights = (
+                (yield from observed(bench, job, outputs, claimed.weights))[0] if claimed.weights else None
+            )
+        except Unexercised:
+            # A port may take several buses, of which only some have the weights.
+            if checked:
+                continue
+            raise
         count = claimed.count
         size = (
             bench.names.block.with_defaults(job.configs)[count.name] if isinstance(count, Config) else count

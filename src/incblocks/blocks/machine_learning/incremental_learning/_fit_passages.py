@@ -54,20 +54,6 @@ PRIOR_FIELD = """
 <li><b>Prior</b> (<code>double</code>) – each class's prior probability, [K,1]. An empirical prior is 0 until the
 first observation.</li>
 """
-BAYES_FIELDS = [
-    """
-<li><b>DistrMean</b> (<code>double</code>) – the means, [K,P]. A class's row is NaN until it has been fitted.</li>
-<li><b>DistrStd</b> (<code>double</code>) – the population deviations, [K,P], likewise.</li>
-""",
-    PRIOR_FIELD,
-    """
-<li><b>CanPredict</b> (<code>bool</code>) – [1,1]. It is 1 once an observation has been fitted.</li>
-<li><b>IsWarm</b> (<code>bool</code>) – [1,1]. It is 1 once Metrics Warmup Period observations have been fitted, and
-at least one of every class.</li>
-<li><b>MajorityClass</b> (<code>uint16</code>) – the position in Class Names, from 1, of the class with the most
-weight so far, [1,1]. A tie goes to the earliest.</li>
-""",
-]
 CHOICE_FIELDS = """
 <li><b>MajorityClass</b> (<code>uint16</code>) – the position in Class Names, from 1, of the earliest class with the
 most observations, [1,1].</li>
@@ -102,19 +88,25 @@ which brings all of the learner's options. The default is <code>""</code>, for a
     SAMPLING_TIME_BULLET,
 ]
 
-SHAPE_REFUSALS = """
+X_REFUSAL = """
 </ul>
 <h4>When a run is refused</h4>
 <ul>
 <li>x is not a matrix.</li>
-<li>y does not have one row for each observation, or has more columns than the learner takes.</li>
 """
+
+SHAPE_REFUSALS = [
+    X_REFUSAL,
+    """
+<li>y does not have one value for each observation, in a column.</li>
+""",
+]
 
 LAST_REFUSALS_AND_EXPORT = [
     """
 <li>Metrics Warmup Period is not a whole number, 0 or more.</li>
-<li>The Initial Model cannot be opened, is another kind of model, has other classes or another number of predictors, is
-one that the bus has no fields for, or comes with a config of the learner that is changed from its default.</li>
+<li>The Initial Model cannot be opened, is another kind of model, has other classes or another number of predictors,
+holds what the bus cannot carry, or comes with a config of the learner that has been changed.</li>
 """,
     OPTIONAL_INPUT_REFUSALS,
     INFINITE_X_REFUSAL,

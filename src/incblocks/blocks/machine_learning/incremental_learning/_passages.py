@@ -15,7 +15,7 @@ TURNABLE_X_BULLET = """
 """
 
 TWO_CLASS_NAMES_BULLET = """
-<li><b>Class Names</b> – the K labels, negative first, as a row or a column of exactly two distinct finite numbers. The
+<li><b>Class Names</b> – the K labels, as a row or a column of exactly two distinct finite numbers. The
 default is <code>[1 2]</code>.</li>
 """
 
@@ -100,6 +100,10 @@ INFINITE_X_REFUSAL = """
 <li>In mid-run, a predictor is infinite, or above 1e100 in size.</li>
 """
 
+HUGE_RESPONSE_REFUSAL = """
+<li>In mid-run, a regressor's response is larger in size than 1e100, as an infinite one would be.</li>
+"""
+
 BROKEN_NETWORK_REFUSAL = """
 <li>In mid-run, the layers on a network's bus do not take up exactly its parameters.</li>
 """
@@ -115,7 +119,7 @@ NO_COUNTERPART_BRIDGE = """
 
 WORKSPACE_BRIDGE = """
 <h4>Simulink bridge</h4>
-<p>None. Simulink's counterpart takes its learner as <code>InitialLearner</code>, the name of an object in the MATLAB
+<p>None. Simulink's counterpart takes its model as <code>InitialLearner</code>, the name of an object in the MATLAB
 workspace, where this block has configs. The script builds a placeholder in its place: a subsystem with the block's
 name, ports and wires, which gives zeros and has the configs in its description. The report lists it.</p>
 """

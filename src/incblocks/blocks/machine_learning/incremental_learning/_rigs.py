@@ -93,7 +93,7 @@ LINEAR_RESPONSES = Lesson(
     _LINE,
     _XY,
     "Linear_Regression_Fit",
-    {"Estimation Period": 8},
+    {**_STANDARDIZED, "Epsilon": 0.01},
 )
 KERNEL_RESPONSES = Lesson(
     "curve",
@@ -104,7 +104,7 @@ KERNEL_RESPONSES = Lesson(
     {"Num Expansion Dimensions": 16, "Estimation Period": 8},
 )
 _SMALL_NETWORK = {"Layer Sizes": [3], "Activations": "tanh"}
-_SHORT_BATCHES = {"Tuning Period": 6, "Network Batch Size": 6, "Memory Size": 18}
+_SHORT_BATCHES = {"Tuning Period": 6, "Network Batch Size": 6}
 NETWORK_CLASSES = Lesson(
     "three-classes",
     "Three tanh units learn three classes, six observations at a time",

@@ -38,7 +38,6 @@ from incblocks.blocks.machine_learning.incremental_learning._fit import (
     fit_ports,
 )
 from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
-    BAYES_FIELDS,
     CLASSIFIER_NOTES,
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
@@ -68,6 +67,7 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
 from incblocks.blocks.machine_learning.incremental_learning._passages import (
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
+    HUGE_RESPONSE_REFUSAL,
     MULTIPLE_RESPONSES_BULLET,
     NO_COUNTERPART_BRIDGE,
     OBSERVATIONS_IN_BULLET,
@@ -105,14 +105,17 @@ During a warning a temporary learner trains beside it, to take its place if the 
     """
 <li><b>mdl</b> (output, <code>bus</code>) – the base learner, on the bus of its own Fit block, which as inserted has:
 <ul>
-""",
-    *BAYES_FIELDS,
-    """
+<li><b>DistrMean</b> (<code>double</code>) – the means, [K,P].</li>
+<li><b>DistrStd</b> (<code>double</code>) – the deviations, [K,P].</li>
+<li><b>Prior</b> (<code>double</code>) – the priors, [K,1].</li>
+<li><b>CanPredict</b> (<code>bool</code>) – whether it can predict, [1,1].</li>
+<li><b>IsWarm</b> (<code>bool</code>) – whether it is warm, [1,1].</li>
+<li><b>MajorityClass</b> (<code>uint16</code>) – the commonest class, [1,1].</li>
 </ul></li>
 <li><b>status</b> (output, <code>uint16</code>) – the latest verdict: 0 for stable, 1 for a warning and 2 for a drift,
 [1,1].</li>
 <li><b>IsTraining</b> (output, <code>bool</code>) – whether the base learner will learn from the next chunk, [1,1].</li>
-<li><b>NumTrainingObservations</b> (output, <code>double</code>) – how many observations the present base learner has
+<li><b>NumTrainingObservations</b> (output, <code>double</code>) – the rows that the model on the bus has
 trained on, [1,1].</li>
 </ul>
 <h4>Parameters</h4>
@@ -149,16 +152,19 @@ losses alone: a whole number, 0 or more. The default is <code>40000</code>.</li>
     MULTIPLE_RESPONSES_BULLET,
     OBSERVATIONS_IN_BULLET,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    *SHAPE_REFUSALS,
+    """
+<li>With Multiple Responses on, the responses are more than the base learner predicts.</li>
+""",
     CLASS_NAMES_REFUSAL,
     PRIOR_REFUSAL,
     OPTION_REFUSALS,
     DETECTOR_REFUSALS,
     """
-<li>Training Period is not a whole number, 0 or more, or the word inf.</li>
+<li>Training Period, as a number, is not a whole number, 0 or more.</li>
 <li>Buffer Size is not a whole number, 1 or more.</li>
-<li>In mid-run, a regressor's response is infinite, or above 1e100 in size.</li>
 """,
+    HUGE_RESPONSE_REFUSAL,
     DIVERGED_REFUSAL,
     *LAST_REFUSALS_AND_EXPORT,
     NO_COUNTERPART_BRIDGE,

@@ -82,7 +82,7 @@ is a linear learner on M random features, so its size does not grow with the str
     *SCALING_BULLETS,
     *CLASS_BULLETS,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    *SHAPE_REFUSALS,
     TWO_CLASS_NAMES_REFUSAL,
     PRIOR_REFUSAL,
     OPTION_REFUSALS,

@@ -74,7 +74,7 @@ learner on M random features, so its size does not grow with the stream.</p>
     SOLVER_BULLETS,
     *SCALING_BULLETS,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    *SHAPE_REFUSALS,
     INFINITE_Y_REFUSAL,
     OPTION_REFUSALS,
     DIVERGED_REFUSAL,

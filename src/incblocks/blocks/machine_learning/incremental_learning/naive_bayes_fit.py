@@ -26,11 +26,11 @@ from incblocks.blocks.machine_learning.incremental_learning._fit import (
     fit_ports,
 )
 from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
-    BAYES_FIELDS,
     CLASSIFIER_NOTES,
     LABEL_INPUTS,
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
+    PRIOR_FIELD,
     SHAPE_REFUSALS,
 )
 from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
@@ -60,9 +60,16 @@ model as it is after the step's chunk has been fitted.</p>
     """
 <li><b>mdl</b> (output, <code>bus</code>) – the model, with the classes in the order of Class Names:
 <ul>
+<li><b>DistrMean</b> (<code>double</code>) – the means, [K,P]. A class's row is NaN until it has been fitted.</li>
+<li><b>DistrStd</b> (<code>double</code>) – the population deviations, [K,P], likewise.</li>
 """,
-    *BAYES_FIELDS,
+    PRIOR_FIELD,
     """
+<li><b>CanPredict</b> (<code>bool</code>) – [1,1]. It is 1 once an observation has been fitted.</li>
+<li><b>IsWarm</b> (<code>bool</code>) – [1,1]. It is 1 once Metrics Warmup Period observations have been fitted, and
+at least one of every class.</li>
+<li><b>MajorityClass</b> (<code>uint16</code>) – the position in Class Names, from 1, of the class with the most
+weight so far, [1,1]. A tie goes to the earliest.</li>
 </ul></li>
 </ul>
 <h4>Parameters</h4>
@@ -71,7 +78,7 @@ model as it is after the step's chunk has been fitted.</p>
     CLASS_NAMES_BULLET,
     PRIOR_BULLETS,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    *SHAPE_REFUSALS,
     CLASS_NAMES_REFUSAL,
     PRIOR_REFUSAL,
     *LAST_REFUSALS_AND_EXPORT,

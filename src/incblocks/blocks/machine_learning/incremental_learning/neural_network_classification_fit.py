@@ -1,8 +1,8 @@
 """Neural Network Classification Fit: a network trained on a stream, and shown on a bus.
 
-Both solvers take the observations one at a time and in order, so the weights do not depend on how the stream is cut
-into chunks. The solver's memory stays in the block. The bus has the weights as they are trained, with the scaling and
-Trust beside them and not folded in, so that a reader repeats the network's own sums.
+The observations are taken one at a time and in order, so chunks of any size lead to the same weights at the same row.
+The solver's memory stays in the block. The bus has the weights as they are trained, with the scaling and Trust beside
+them and not folded in, so that a reader repeats the network's own sums.
 
 A step checks its data, then applies reset, then fits, then writes the bus. The arithmetic is the network's own
 kernels, so the block and the object agree to the last bit.
@@ -91,7 +91,7 @@ been seen, [1,1].</li>
     *CLASS_BULLETS,
     OBSERVATIONS_IN_BULLET,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    *SHAPE_REFUSALS,
     CLASS_NAMES_REFUSAL,
     PRIOR_REFUSAL,
     NETWORK_REFUSALS,

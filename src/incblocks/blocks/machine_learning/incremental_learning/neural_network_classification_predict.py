@@ -96,8 +96,6 @@ class NeuralNetworkClassificationPredict(PredictBlock):
     STATUS_REFUSALS = {**PredictBlock.STATUS_REFUSALS, BROKEN_BUS: WRONG_BUS}
     BRIDGE = shared.NO_COUNTERPART
     RIGS = (
-        rigs.NETWORK_CLASSES.predicted(
-            TYPE, {SHOW_SCORE.name: "on", SHOW_COST.name: "on", SHOW_CAN_PREDICT.name: "on"}
-        ),
-        rigs.NETWORK_IRIS.predicted(TYPE, {SHOW_SCORE.name: "on"}),
+        rigs.NETWORK_CLASSES.predicted(TYPE, {SHOW_SCORE.name: "on", SHOW_CAN_PREDICT.name: "on"}),
+        rigs.NETWORK_IRIS.predicted(TYPE, {SHOW_SCORE.name: "on", SHOW_COST.name: "on"}),
     )

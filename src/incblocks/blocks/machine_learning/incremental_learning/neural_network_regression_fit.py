@@ -1,8 +1,8 @@
 """Neural Network Regression Fit: a network trained on a stream, and shown on a bus.
 
-Both solvers take the observations one at a time and in order, so the weights do not depend on how the stream is cut
-into chunks. The solver's memory stays in the block. The bus has the weights as they are trained, with the scaling and
-Trust beside them and not folded in, so that a reader repeats the network's own sums.
+The observations are taken one at a time and in order, so chunks of any size lead to the same weights at the same row.
+The solver's memory stays in the block. The bus has the weights as they are trained, with the scaling and Trust beside
+them and not folded in, so that a reader repeats the network's own sums.
 
 A step checks its data, then applies reset, then fits, then writes the bus. The arithmetic is the network's own
 kernels, so the block and the object agree to the last bit.
@@ -26,8 +26,8 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
     REGRESSOR_NOTES,
-    SHAPE_REFUSALS,
     WEIGHT_AND_RESET,
+    X_REFUSAL,
 )
 from incblocks.blocks.machine_learning.incremental_learning._network_buses import NETWORK_REGRESSION
 from incblocks.blocks.machine_learning.incremental_learning._network_configs import (
@@ -93,7 +93,10 @@ step. The observations pass through the estimation, tuning and warm-up periods, 
     RESPONSE_BULLETS,
     OBSERVATIONS_IN_BULLET,
     *LAST_BULLETS,
-    SHAPE_REFUSALS,
+    X_REFUSAL,
+    """
+<li>The rows of y are fewer or more than the observations, each of which needs its responses.</li>
+""",
     INFINITE_Y_REFUSAL,
     NETWORK_REFUSALS,
     OPTION_REFUSALS,

@@ -28,6 +28,7 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     CROSS_ENTROPY_CHOICE,
     EPSILON_CHOICE,
     ERROR_CHOICE,
+    HUGE_RESPONSE_REFUSAL,
     INFINITE_X_REFUSAL,
     LOSSES_NOTE,
     MARGIN_CHOICES,
@@ -96,8 +97,8 @@ change in the stream.</p>
     INFINITE_X_REFUSAL,
     """
 <li>In mid-run, a label is infinite, or an observation with no NaN has a label that is not one of Class Names.</li>
-<li>In mid-run, a regressor's response is infinite, or above 1e100 in size.</li>
 """,
+    HUGE_RESPONSE_REFUSAL,
     COMMON_REFUSALS,
     "</ul>",
     CODE_EXPORT,

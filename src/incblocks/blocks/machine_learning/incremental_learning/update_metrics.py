@@ -311,9 +311,7 @@ class UpdateMetrics(ScoringBlock):
                 ),
             ),
         ),
-        rigs.LINEAR_RESPONSES.scored(
-            "Metrics", TYPE, {METRIC.name: "mse", "Metrics Window Size": 5, "Chunks": "on"}
-        ),
+        rigs.LINEAR_RESPONSES.scored("Metrics", TYPE, {METRIC.name: "mse", "Metrics Window Size": 5}),
     )
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
