@@ -24,17 +24,13 @@ FAMILY = "Machine_Learning/Incremental_Learning"
 NO_VALUE = -1.0
 OFF_ON = ("off", "on")
 _SAMPLING_TIME = "Sampling Time (s)"
-_BUS_TYPES = {
-    "DistrMean": "double",
-    "DistrStd": "double",
-    "Prior": "double",
-    "CanPredict": "bool",
-    "IsWarm": "bool",
-    "MajorityClass": "uint16",
-}
-_TYPES = _BUS_TYPES | {"status": "uint16"}
+BAYES_BUS = ("DistrMean", "DistrStd", "Prior", "CanPredict", "IsWarm", "MajorityClass")
+# The ports and fields that are not doubles.
+_TYPES = {"CanPredict": "bool", "IsWarm": "bool"} | dict.fromkeys(
+    ("MajorityClass", "ScoreTransform", "status"), "uint16"
+)
 _SHAPES = {"x": ["n", "P"], "score": ["n", "K"], "metrics": [1, 2]} | {
-    port: ["n", 1] for port in ("y", "w", "label", "loss")
+    port: ["n", 1] for port in ("y", "w", "label", "loss", "yfit")
 }
 _OPTIONAL_PORTS = {
     "w": "Show Weights Input",
@@ -82,6 +78,8 @@ class Block:
     classes: tuple[int, ...] = (1, 2, 3)
     # Ports that it always has, though other blocks switch them.
     fixed_ports: tuple[str, ...] = ()
+    # The fields of the bus that it reads.
+    bus: tuple[str, ...] = BAYES_BUS
 
     def switches(self) -> dict[str, str]:
         ports = set(self.inputs + self.outputs) - set(self.fixed_ports)
@@ -123,7 +121,7 @@ def fit(new_learner: Callable[[Configs], Learner], configs: Configs, steps: list
             is_warm,
             np.argmax(weights) + 1,
         )
-        yield {"mdl": dict(zip(_BUS_TYPES, values, strict=True))}
+        yield {"mdl": dict(zip(BAYES_BUS, values, strict=True))}
 
 
 def trained(bus: Step) -> Step:
@@ -169,7 +167,7 @@ def run_job(blocks: Mapping[str, Block], job: Mapping[str, Any]) -> dict[str, An
         block = blocks[job["block"]]
         configs = _configs(block, job)
         require(job["inputs"].keys() == block.enabled(block.inputs, configs), "does not check wiring")
-        for outputs in block.run(configs, _steps(job, configs)):
+        for outputs in block.run(configs, _steps(job, configs, block.bus)):
             done.append({port: outputs[port] for port in block.enabled(block.outputs, configs)})
     except UnsupportedError as error:
         return {"status": "unsupported", "reason": str(error)}
@@ -198,7 +196,7 @@ def _configs(block: Block, job: Mapping[str, Any]) -> Configs:
     return configs | {"Class Names": names.tolist()}
 
 
-def _steps(job: Mapping[str, Any], configs: Configs) -> list[Step]:
+def _steps(job: Mapping[str, Any], configs: Configs, bus: tuple[str, ...]) -> list[Step]:
     signals = {port: _decoded(signal) for port, signal in job["inputs"].items()}
     is_wired = all((port == "mdl") == (signal["type"] == "bus") for port, signal in job["inputs"].items())
     require(is_wired, "does not check wiring")
@@ -212,8 +210,9 @@ def _steps(job: Mapping[str, Any], configs: Configs) -> list[Step]:
     )
     if "mdl" in signals:
         fields = {field["name"]: field["type"] for field in job["inputs"]["mdl"]["fields"]}
-        size = (len(configs["Class Names"]), width)
-        require(fields == _BUS_TYPES and steps[0]["mdl"]["DistrMean"].shape == size, "does not check buses")
+        require(fields == {name: _TYPES.get(name, "double") for name in bus}, "does not read this bus")
+        size = (len(configs["Class Names"]), width) if bus == BAYES_BUS else (width, 1)
+        require(steps[0]["mdl"][bus[0]].shape == size, "does not check buses")
     return steps
 
 

@@ -1,4 +1,4 @@
-"""scikit-learn's GaussianNB as the naive Bayes blocks. It has no running metrics and no costs."""
+"""scikit-learn's GaussianNB as the naive Bayes blocks, with the linear ones. It has no running metrics and no costs."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import peer
 import sklearn
+import sklearn_linear
 from peer import Array, Block, Configs, Step
 from sklearn import metrics
 from sklearn.naive_bayes import GaussianNB
@@ -80,7 +81,7 @@ def per_observation_loss(configs: Configs, steps: list[Step]) -> Iterator[Step]:
         yield {"IsWarm": is_warm, "loss": np.reshape(losses, (-1, 1))}
 
 
-BLOCKS = {
+BLOCKS = sklearn_linear.BLOCKS | {
     f"{peer.FAMILY}/Naive_Bayes_Fit": Block(
         ("x", "y", "w", "reset"),
         ("mdl",),

@@ -37,7 +37,7 @@ def test_the_reference_passes_every_case(results):
     } == {}
 
 
-@pytest.mark.parametrize(("name", "fewest_passes"), [("scikit-learn", 48), ("River", 34)])
+@pytest.mark.parametrize(("name", "fewest_passes"), [("scikit-learn", 59), ("River", 35)])
 def test_a_peer_fails_exactly_its_known_failures(results, name, fewest_passes):
     found = results(name)
     assert {each.case.id: each.message for each in found if each.unexpected} == {}

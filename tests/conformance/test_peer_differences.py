@@ -7,6 +7,7 @@ import math
 import numpy as np
 import pytest
 from river import naive_bayes, proba, utils
+from sklearn.linear_model import SGDClassifier
 from sklearn.naive_bayes import GaussianNB
 
 from blockproof.adapter.messages import parse_outcome
@@ -122,3 +123,20 @@ def test_scikit_learn_has_no_floor_when_it_predicts():
     assert np.isnan(model.predict_proba([[2.0]])).all()
     # Class 1 has the NaN, and class 0 the larger prior.
     assert model.predict([[2.0]]) == 1
+
+
+def test_scikit_learns_hinge_has_a_slope_at_its_kink_and_its_sgd_refuses_nan():
+    model = SGDClassifier(alpha=0, learning_rate="constant", eta0=1, fit_intercept=False)
+    assert [model.partial_fit([[1]], [1], classes=[0, 1]).coef_.item() for _ in range(3)] == [1, 2, 2]
+    with pytest.raises(ValueError, match="NaN"):
+        model.predict([[math.nan]])
+
+
+def test_scikit_learns_averaged_classifier_loses_its_intercept_between_calls():
+    def intercept(*chunks):
+        model = SGDClassifier(learning_rate="constant", eta0=0.25, average=True)
+        for rows in chunks:
+            model.partial_fit(np.zeros((rows, 1)), [1] * rows, classes=[0, 1])
+        return model.intercept_.item()
+
+    assert (intercept(2), intercept(1, 1)) == (0.375, 0.25)

@@ -23,7 +23,7 @@ TRANSFORMS = (
     "symmetricismax",
 )
 BINARY_LOSSES = ("hinge", "linear", "exponential", "hamming", "binodeviance", "logit", "quadratic")
-DECODINGS = ("lossweighted", "lossbased")
+DECODINGS = ("lossweighted", "lossbased", "votes")
 
 _TYPES = dict.fromkeys(("CanPredict", "IsWarm", "IsLogistic", "CanScore"), "bool") | dict.fromkeys(
     ("MajorityClass", "ScoreTransform", "BinaryLoss", "Decoding"), "uint16"

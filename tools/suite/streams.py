@@ -1,6 +1,7 @@
 """Seeded inputs in short decimals: labelled streams, and naive Bayes buses that suit them."""
 
 import csv
+import math
 from collections.abc import Sequence
 from importlib import resources
 from random import Random
@@ -40,6 +41,24 @@ def labelled(
         "x": signal(np.reshape(x, (steps, rows, predictors))),
         "y": signal(np.reshape([names[k] for k in positions], (steps, rows, 1))),
     }
+
+
+def measured(
+    seed: int, steps: int, rows: int = 1, predictors: int = 2, responses: int = 1
+) -> dict[str, Matrix]:
+    """x, and responses that are nearly linear in it, around a level that is not 0."""
+    x = labelled(seed, steps, rows, predictors)["x"]
+    slopes = [[(1.5 - q) * (-1) ** j / (j + 1) for j in range(predictors)] for q in range(responses)]
+    y = (
+        3
+        + (x.values[:, :, None] * slopes).sum(axis=3)
+        + decimals(Random(-seed), (steps, rows, responses), -0.5, 0.5)
+    )
+    return {"x": x, "y": signal((y + 1e-6).round(2) + 0.0)}
+
+
+def decimals(draws: Random, shape: tuple[int, ...], low: float = -1, high: float = 1) -> Array:
+    return np.reshape([round(_between(draws, low, high), 2) + 0.0 for _ in range(math.prod(shape))], shape)
 
 
 def weights(seed: int, steps: int, rows: int = 1) -> Matrix:

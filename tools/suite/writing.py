@@ -45,7 +45,7 @@ def suite_files() -> dict[str, str]:
         }
     }
     for module in modules:
-        for case in module.cases() if hasattr(module, "BLOCK") else ():
+        for case in module.cases() if hasattr(module, "cases") else ():
             if case.id in documents:
                 raise ValueError(f"two cases have the id {case.id}")
             documents[case.id] = _document(case, rules)

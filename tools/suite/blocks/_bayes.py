@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from blockproof.signals import Bus
-from suite.cases import Block, Case, Signals
+from suite.cases import Block, Case, Configs, Signals
 from suite.rules import ICORE, Rule, mathworks
 from suite.signals import NAN, edited, signal
 from suite.streams import model, moving_model
@@ -147,20 +147,22 @@ def cost_refusals(block: Block, inputs: Signals) -> Iterator[Case]:
         yield block.refuses(name, title, "bayes.cost", "cost", inputs, {"Cost": cost})
 
 
-def optional_input_refusals(block: Block, inputs: Signals) -> Iterator[Case]:
+def optional_input_refusals(block: Block, inputs: Signals, configs: Configs | None = None) -> Iterator[Case]:
     """`inputs` would run, for three steps."""
     rules, pair = "bayes.optional-inputs", signal([[1, 1]] * 3)
+    with_w, with_reset = ({**(configs or {}), **switch} for switch in (WEIGHTS_ON, RESET_ON))
     yield block.refuses(
-        "w-shape", "The weights are a row of two", rules, "w-shape", {**inputs, "w": pair}, WEIGHTS_ON
+        "w-shape", "The weights are a row of two", rules, "w-shape", {**inputs, "w": pair}, with_w
     )
     yield block.refuses(
-        "reset-shape", "A reset of two elements", rules, "reset-shape", {**inputs, "reset": pair}, RESET_ON
+        "reset-shape", "A reset of two elements", rules, "reset-shape", {**inputs, "reset": pair}, with_reset
     )
     for name, title, weight in [
         ("negative-weight", "A weight below 0", -0.25),
         ("huge-weight", "A weight above 1e100", 1.5e100),
     ]:
-        weighted = {**inputs, "w": edited(signal(np.ones_like(inputs["y"].values)), {(2, -1): weight})}
-        yield block.refuses(
-            name, title, f"{rules} common.refusal", "bad-weight", weighted, WEIGHTS_ON, step=2
-        )
+        weighted = {
+            **inputs,
+            "w": edited(signal(np.ones_like(inputs["y"].values[:, :, :1])), {(2, -1): weight}),
+        }
+        yield block.refuses(name, title, f"{rules} common.refusal", "bad-weight", weighted, with_w, step=2)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from decimal import Context, Decimal, localcontext
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,10 @@ def weighted_mean(rows: Any, weights: Any) -> Array:
 
 def moments(rows: Any, weights: Any) -> tuple[Array, Array]:
     """Each column's mean and population deviation, of which one that is only rounding counts as 0."""
-    mean = weighted_mean(rows, weights)
+    # In fractions, since a solver that ignores scale would magnify a constant column's rounding.
+    shares = [Fraction(weight) for weight in weights]
+    sums = [sum(share * Fraction(x) for share, x in zip(shares, column, strict=True)) for column in rows.T]
+    mean = np.array([float(each / sum(shares)) for each in sums])
     deviation = np.sqrt(weighted_mean(np.square(rows - mean), weights))
     return mean, np.where(deviation > 1e-12 * np.abs(mean), deviation, 0.0)
 

@@ -29,6 +29,10 @@ class Kind:
     task: str
 
     @property
+    def name(self) -> str:
+        return f"{self.family}-{self.task}".lower()
+
+    @property
     def is_regression(self) -> bool:
         return self.task == "Regression"
 
@@ -44,6 +48,15 @@ class Kind:
 
     def learner(self, configs: Configs, width: int, is_reset: bool) -> Learner:
         return Bank(self, configs, width, is_reset)
+
+
+KINDS = [
+    Kind("Linear", "Classification"),
+    Kind("Kernel", "Classification"),
+    Kind("ECOC", "Classification"),
+    Kind("Linear", "Regression"),
+    Kind("Kernel", "Regression"),
+]
 
 
 class Member:
@@ -65,7 +78,7 @@ class Member:
         self.scale = 0.0 if get("Kernel Scale") == "auto" else get("Kernel Scale", 1.0)
         self.rate, self.epsilon = get("Learn Rate", 0.7), get("Epsilon", 0.1)
         period, descends = get("Estimation Period", 1000), self.solver != "scale-invariant"
-        is_usual = descends and period > 0 and not get("Beta")
+        is_usual = descends and period > 0 and not (get("Beta") or self.draws)
         self.standardizes = not get("Mu") and {"on": True, "off": False}.get(get("Standardize", ""), is_usual)
         self.finds_rate = descends and not get("Learn Rate")
         self.finds_epsilon = self.loss == "insensitive" and get("Epsilon") is None
@@ -137,7 +150,7 @@ class Member:
             return solvers.descent([(Z[cut], y[cut], u[cut]) for cut in cuts], self.loss, *settings)
         order, start = list(itertools.chain(*self.visits)), self.start.copy()
         if self.is_regression and fits_bias and not self.has_level:
-            start[-1] = y[order[0]]
+            start[-1] = y[0]
             if self.early:
                 start[-1] = weighted_mean(
                     [[y] for _, y, _ in self.early], [w for _, _, w in self.early]

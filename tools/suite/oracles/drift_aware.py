@@ -5,7 +5,7 @@ from typing import Any
 
 from suite.buses import as_bus
 from suite.cases import Configs, Signals
-from suite.oracles.banks import Kind
+from suite.oracles.banks import KINDS
 from suite.oracles.bayes import NaiveBayes
 from suite.oracles.detectors import DRIFT, STABLE, WARNING, new_detector
 from suite.oracles.learner import Learner, NewLearner
@@ -13,19 +13,7 @@ from suite.oracles.losses import loss_of
 from suite.oracles.rows import Observation, chunks, is_reset, predictors
 from suite.signals import signal
 
-BANKS = {
-    f"{family}-{task}".lower(): Kind(family, task)
-    for family, task in [
-        ("Linear", "Classification"),
-        ("Kernel", "Classification"),
-        ("ECOC", "Classification"),
-        ("Linear", "Regression"),
-        ("Kernel", "Regression"),
-    ]
-}
-_LEARNERS: dict[str, NewLearner] = {"naive-bayes": NaiveBayes} | {
-    name: kind.learner for name, kind in BANKS.items()
-}
+_LEARNERS: dict[str, NewLearner] = {"naive-bayes": NaiveBayes} | {kind.name: kind.learner for kind in KINDS}
 
 
 class Watcher:

@@ -35,17 +35,19 @@ def _response_loss(name: str, _: Configs, bus: Bus, step: int, row: Observation)
 def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
     if "DistrMean" in bus.fields:
         scores = posteriors(bus, step, row.x)
-        top = first_best(scores) if scores else 0
+        top = first_best(scores) if scores else None
     else:
         verdict = classified({}, fields_at(bus, step), row.x)
         scores, top = list(map(Decimal, verdict.scores)), verdict.top
-    if scores is None or row.truth is None or any(score.is_nan() for score in scores):
+    if scores is None or top is None or row.truth is None:
         return None
     if name == "mincost":
         return min(expected_costs(configs, scores))
-    score = scores[row.truth]
+    if name == "classiferror":
+        return Decimal(top != row.truth)
+    if (score := scores[row.truth]).is_nan():
+        return None
     return {
-        "classiferror": Decimal(top != row.truth),
         "binodeviance": (1 + (-2 * score).exp()).ln(),
         "exponential": (-score).exp(),
         "hinge": max(Decimal(0), 1 - score),

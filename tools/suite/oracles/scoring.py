@@ -40,10 +40,10 @@ _TRANSFORMS: dict[str, Callable[[float, bool], float]] = {
 
 
 class Verdict(NamedTuple):
-    """Positions of the class that is given and of that with the largest score; the scores; and any others."""
+    """Positions of the class that is given and of that with the largest score, if there is one; the scores; and any others."""
 
     choice: int
-    top: int
+    top: int | None
     scores: list[float]
     extras: Sequence[float] = ()
 
@@ -73,27 +73,38 @@ def responses(fields: Fields, x: Sequence[float]) -> list[float]:
     return [margin(fields, x) if is_ordinary(x) else NAN]
 
 
+def _votes(signs: Array, margins: list[float], can_score: Array) -> float:
+    voters = zip(signs, margins, can_score, strict=True)
+    confidence = dot(signs, margins)
+    votes = sum((f >= 0) == (sign > 0) if can else 0.5 for sign, f, can in voters if sign)
+    return float(votes + confidence / (3 * (abs(confidence) + 1)))
+
+
 def _decoded(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[float], list[float]]:
     loss = _BINARY_LOSSES[configs.get("Binary Loss", choice_of(fields, "BinaryLoss", BINARY_LOSSES))]
-    is_weighted = configs.get("Decoding", choice_of(fields, "Decoding", DECODINGS)) == "lossweighted"
+    decoding = configs.get("Decoding", choice_of(fields, "Decoding", DECODINGS))
     margins = [margin(fields, x, n) if can else 0.0 for n, can in enumerate(fields["CanScore"][0])]
     is_logistic = fields["IsLogistic"][0] > 0
     shown = np.where(is_logistic, list(map(logistic, margins)), margins)
+    if np.isnan(margins).any():
+        return [NAN], list(shown)
+    if decoding == "votes":
+        return [_votes(row, margins, fields["CanScore"][0]) for row in fields["CodingMatrix"]], list(shown)
     signed = np.where(is_logistic, 2 * shown - 1, shown)
     losses = [[loss(c * s) for c, s in zip(row, signed, strict=True) if c] for row in fields["CodingMatrix"]]
-    return [-total(own) / len(own if is_weighted else signed) for own in losses], list(shown)
+    return [-total(own) / len(own if decoding == "lossweighted" else signed) for own in losses], list(shown)
 
 
 def classified(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
     count, num_extras = len(fields["Prior"]), fields.get("CanScore", np.empty(0)).size
     if not fields["CanPredict"].item():
         majority = int(fields["MajorityClass"].item())
-        return Verdict(majority - 1 if 1 <= majority <= count else 0, 0, [0.0] * count, [0.0] * num_extras)
+        return Verdict(majority - 1 if 1 <= majority <= count else 0, None, [0.0] * count, [0.0] * num_extras)
     scores, extras = [NAN] * count, [NAN] * num_extras
     if is_ordinary(x):
         scores, extras = _decoded(configs, fields, x) if num_extras else ([-(f := margin(fields, x)), f], [])
     if np.isnan(scores).any():
-        return Verdict(int(fields["Prior"].argmax()), 0, [NAN] * count, extras)
+        return Verdict(int(fields["Prior"].argmax()), None, [NAN] * count, extras)
     top, transform = first_best(list(map(Decimal, scores))), choice_of(fields, "ScoreTransform", TRANSFORMS)
     return Verdict(top, top, [_TRANSFORMS[transform](s, k == top) for k, s in enumerate(scores)], extras)
 
