@@ -1,7 +1,7 @@
 """Works out what each column holds, and finds its categories."""
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -81,16 +81,11 @@ class Census:
             self.num_filled += len(finite)
 
 
-def complete(
-    censuses: list[Census],
-    table: Table,
-    numbers: Numbers,
-    watch: Callable[[Iterable[Batch]], Iterable[Batch]],
-) -> None:
-    """Count again over a whole file. Only these columns are converted, and only until all are full."""
+def recount(censuses: list[Census], table: Table, numbers: Numbers, batches: Iterable[Batch]) -> None:
+    """Count from the first row again, and stop early if all are full."""
     for census in censuses:
         census.num_filled = 0
-    for batch in watch(table.batches([census.position for census in censuses])):
+    for batch in batches:
         censuses = [census for census in censuses if not census.is_full]
         if not censuses:
             return

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 class Interrupts:
     def __init__(self) -> None:
-        self.has_come = self._is_waiting = False
+        self.has_come = self._is_waiting = self._can_insist = False
 
     @contextlib.contextmanager
     def held_back(self) -> Iterator[None]:
@@ -41,8 +41,17 @@ class Interrupts:
                 return
             yield item
 
+    @contextlib.contextmanager
+    def unless_repeated(self) -> Iterator[None]:
+        """For long work that must come before a save: a second interrupt gives up both."""
+        self._can_insist = True
+        try:
+            yield
+        finally:
+            self._can_insist = False
+
     def _note(self, number: int, frame: Any) -> None:
-        self.has_come = True
-        if self._is_waiting:
+        is_repeated, self.has_come = self.has_come, True
+        if self._is_waiting or (is_repeated and self._can_insist):
             self._is_waiting = False
             raise KeyboardInterrupt

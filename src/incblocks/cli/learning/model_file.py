@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import os
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,22 +56,20 @@ def held(path: Path) -> Iterator[None]:
 
 
 class ModelFile:
-    def __init__(self, path: Path, interval: float) -> None:
-        self.path, self._interval = path, interval
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self._original = path.read_bytes() if path.exists() else None
         self._has_changed = False
-        self._last_saved = time.monotonic()
-
-    @property
-    def is_due(self) -> bool:
-        return time.monotonic() - self._last_saved >= self._interval
 
     def save(self, model: Model) -> None:
         model.save(self.path)
-        self._has_changed, self._last_saved = True, time.monotonic()
+        self._has_changed = True
 
     def put_back(self) -> None:
-        if self._has_changed and self._original is None:
+        """As it was before the run."""
+        if not self._has_changed:
+            return
+        if self._original is None:
             self.path.resolve().unlink()
-        elif self._has_changed and self._original is not None:
+        else:
             write_atomically(self.path, self._original)

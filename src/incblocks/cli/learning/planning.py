@@ -10,7 +10,7 @@ from incblocks.errors import LimitError, OptionError
 from incblocks.learners.options import MAX_CLASSES, MAX_PREDICTORS
 from incblocks.tables.cells import BOOLEANS, Numbers
 from incblocks.tables.encoding import ONE_HOT, Column
-from incblocks.tables.survey import Census, Kind, complete, kind_of
+from incblocks.tables.survey import Census, Kind, kind_of, recount
 from incblocks.tables.table import Batch, Table
 
 MOST_CATEGORIES = 1000
@@ -39,28 +39,61 @@ class Planner:
         self._needs_classes |= self._target in self._forced
         self._positions = chosen(table, args, self._target)
         self.sample: Batch = table.sample()
+        cells = self.sample.columns
+        self._kinds = {p: Kind.TEXT if p in self._forced else kind_of(cells[p]) for p in self._positions}
+        self._kind = self._target_kind()
+        # All the numbers together are the best evidence for the decimal mark.
+        numeric = [p for p, kind in (*self._kinds.items(), (self._target, self._kind)) if kind in _NUMERIC]
+        numbers.read(self.sample, [p for p in numeric if table.column_names[p]])
+        self._censuses = self._new_censuses()
+        for census in self._censuses.values():
+            census.add(table, numbers, self.sample)
+        # Those that the rest of the file could add to.
+        self._open = [] if table.is_stream else [c for c in self._censuses.values() if not c.is_full]
 
     def plan(self) -> Plan:
-        cells = self.sample.columns
-        kinds = {p: Kind.TEXT if p in self._forced else kind_of(cells[p]) for p in self._positions}
-        target_kind = self._target_kind()
-        # All the numbers together are the best evidence for the decimal mark.
-        numeric = [p for p, kind in (*kinds.items(), (self._target, target_kind)) if kind in _NUMERIC]
-        self._numbers.read(self.sample, [p for p in numeric if self._table.column_names[p]])
-        censuses = {
-            p: Census(p, is_text=True, most=MAX_PREDICTORS if p in self._forced else MOST_CATEGORIES)
-            for p, kind in kinds.items()
-            if kind is Kind.TEXT and p not in self._given and self._table.column_names[p]
-        }
-        is_text = target_kind is Kind.TEXT
-        labels = Census(self._target, is_text, MAX_CLASSES if is_text or self._needs_classes else FEW)
-        has_open_classes = not (self._settings.class_names or self._args.task == "regression")
-        self._count([*censuses.values(), *[labels] * (has_open_classes and target_kind is not Kind.BOOLEANS)])
+        """From the first rows, or from the whole file once it has been surveyed."""
         notes: list[str] = []
-        columns = [c for p, kind in kinds.items() if (c := self._column(p, kind, censuses.get(p), notes))]
+        columns = [column for p, kind in self._kinds.items() if (column := self._column(p, kind, notes))]
         if not columns:
             raise self._table.error(" ".join(["no column can be used as a predictor.", *notes]))
-        return Plan(self._target_name, columns, self._classes(target_kind, labels), notes)
+        return Plan(self._target_name, columns, self._classes(), notes)
+
+    @property
+    def open_names(self) -> set[str]:
+        """The columns whose classes or categories are known only from the first rows."""
+        return {self._table.column_names[census.position] for census in self._open}
+
+    @property
+    def can_be_tried(self) -> bool:
+        """Whether the plan must stand unless a label or a category is met that it lacks, which a run would notice."""
+        return all(
+            self._classes() if c.position == self._target else not self._obstacle(c) for c in self._open
+        )
+
+    def survey(self) -> bool:
+        """Look through the whole file, and say whether it has values that its first rows lack."""
+        censuses, self._open = self._open, []
+        before = [len(census.values) for census in censuses]
+        if censuses:
+            batches = self._table.batches([census.position for census in censuses])
+            recount(
+                censuses, self._table, self._numbers, with_progress(batches, self._table, "Finding classes")
+            )
+        return before != [len(census.values) for census in censuses]
+
+    def _new_censuses(self) -> dict[int, Census]:
+        censuses = {
+            p: Census(p, is_text=True, most=MAX_PREDICTORS if p in self._forced else MOST_CATEGORIES)
+            for p, kind in self._kinds.items()
+            if kind is Kind.TEXT and p not in self._given and self._table.column_names[p]
+        }
+        if not (self._settings.class_names or self._args.task == "regression" or self._kind is Kind.BOOLEANS):
+            is_text = self._kind is Kind.TEXT
+            censuses[self._target] = Census(
+                self._target, is_text, MAX_CLASSES if is_text or self._needs_classes else FEW
+            )
+        return censuses
 
     def _target_kind(self) -> Kind:
         kind = kind_of(self.sample.columns[self._target], share=1.0 if self._needs_classes else 0.5)
@@ -72,19 +105,7 @@ class Planner:
             )
         return kind
 
-    def _count(self, censuses: list[Census]) -> None:
-        for census in censuses:
-            census.add(self._table, self._numbers, self.sample)
-        censuses = [census for census in censuses if not census.is_full]
-        if censuses and not self._table.is_stream:
-            complete(
-                censuses,
-                self._table,
-                self._numbers,
-                lambda b: with_progress(b, self._table, "Finding classes"),
-            )
-
-    def _column(self, position: int, kind: Kind, census: Census | None, notes: list[str]) -> Column | None:
+    def _column(self, position: int, kind: Kind, notes: list[str]) -> Column | None:
         name = self._table.column_names[position]
         if not name:
             notes += [f"Column {position + 1} is not used: it has no name."] * (kind is not Kind.NOTHING)
@@ -93,6 +114,7 @@ class Planner:
             return Column(name)
         if position in self._given:
             return Column(name, ONE_HOT, tuple(self._given[position]))
+        census = self._censuses.get(position)
         reason = self._obstacle(census) if census else f"it holds {kind.value}"
         if census and not reason:
             return Column(name, ONE_HOT, tuple(sorted(census.values)))
@@ -109,7 +131,8 @@ class Planner:
             return f"it is text that seldom repeats, with {count:,} different values"
         return "" if count else f"it holds {Kind.NOTHING.value}"
 
-    def _classes(self, kind: Kind, labels: Census) -> list[Any]:
+    def _classes(self) -> list[Any]:
+        kind = self._kind
         if self._args.task == "regression":
             if self._needs_classes:
                 raise OptionError("--task regression cannot have classes, or a categorical target")
@@ -118,6 +141,7 @@ class Planner:
             return typed_labels(self._settings.class_names, kind is Kind.TEXT)
         if kind is Kind.BOOLEANS:
             return [False, True]
+        labels = self._censuses[self._target]
         values = sorted(labels.values)
         if kind is Kind.NUMBERS:
             is_whole = all(value.is_integer() for value in values)

@@ -50,7 +50,7 @@ def plot(session: Session, path: Path) -> None:
         ylabel="Error rate" if is_classifier else "Mean squared error",
     )
     panel.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    panel.set_title(f"{session.plan.target} in {Path(session.encoder.table.name).name}", parse_math=False)
+    panel.set_title(f"{session.plan.target} in {Path(session.table.name).name}", parse_math=False)
     figure.legend(loc="outside lower center", ncols=5, frameon=False, fontsize=9)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower())

@@ -1,5 +1,6 @@
 """One model learning from one table, and all that is counted on the way."""
 
+import argparse
 import contextlib
 import time
 from collections.abc import Generator, Iterator
@@ -12,11 +13,14 @@ from incblocks.cli.learning.planning import Plan
 from incblocks.cli.learning.reading import counted, encoded, placing, with_progress
 from incblocks.cli.learning.scoreboard import Scoreboard
 from incblocks.drift.base import DriftStatus
-from incblocks.kernels.runtime.records import Floats
+from incblocks.errors import LimitError
+from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats
 from incblocks.learners.evaluation import Trace, evaluate
 from incblocks.learners.model import Model
+from incblocks.tables.cells import Numbers
+from incblocks.tables.encoding import width_of
 from incblocks.tables.rows import Encoder, Oddities, Rows
-from incblocks.tables.table import Batch
+from incblocks.tables.table import Batch, Table
 
 # A batch cannot be interrupted, so a slow learner is given few rows at a time.
 _SECONDS_A_BATCH = 0.25
@@ -25,10 +29,14 @@ _FIRST_BATCH_ROWS = 1024
 
 class Session:
     def __init__(
-        self, model: Model, plan: Plan, encoder: Encoder, chunk_size: int, keeps_curves: bool
+        self, model: Model, plan: Plan, table: Table, numbers: Numbers, args: argparse.Namespace
     ) -> None:
-        self.model, self.plan, self.encoder, self.chunk_size = model, plan, encoder, chunk_size
-        self.board = Scoreboard(len(plan.class_names), chunk_size, keeps_curves)
+        self.model, self.plan, self.table = model, plan, table
+        self.chunk_size: int = args.chunk_size or int((model._table or {}).get("chunk_size", 1))
+        if self.chunk_size * width_of(plan.columns) * 8 > MAX_STATE_BYTES:
+            raise LimitError(f"a chunk of {self.chunk_size:,} rows would take more than the limit of 2 GiB")
+        self.encoder = Encoder(table, numbers, plan.columns, plan.target, plan.class_names)
+        self.board = Scoreboard(len(plan.class_names), self.chunk_size, keeps_curves=bool(args.plot))
         self.oddities, self.bookmark = Oddities(), Bookmark()
         self.num_learned = self.num_skipped = self.num_passed_over = 0
         self.drift_rows: list[int] = []
@@ -40,7 +48,7 @@ class Session:
 
     def pass_over_learned_rows(self) -> None:
         """If the model was stopped part of the way through this same file, go on from there."""
-        unfinished, table = (self.model._table or {}).get("unfinished"), self.encoder.table
+        unfinished, table = (self.model._table or {}).get("unfinished"), self.table
         if not unfinished:
             return
         count, found = int(unfinished["rows"]), Bookmark()
@@ -66,7 +74,7 @@ class Session:
     def learn(self, rows: Rows) -> Floats:
         """Returns what was predicted for each row before it was learned, with each label as its code."""
         started = time.monotonic()
-        with placing(self.encoder.table, rows):
+        with placing(self.table, rows):
             y = rows.codes if self._labels is None else self._labels[rows.classes]
             trace = evaluate(self.model, rows.x, y, self.chunk_size)
         self._batch_rows = int(len(rows) * _SECONDS_A_BATCH / max(time.monotonic() - started, 1e-6))
@@ -88,13 +96,13 @@ class Session:
             "columns": [column.to_json() for column in self.plan.columns],
             "chunk_size": self.chunk_size,
         }
-        can_go_on = not (is_finished or self.encoder.table.is_stream)
+        can_go_on = not (is_finished or self.table.is_stream)
         self.model._table = table | ({"unfinished": self.bookmark.to_json()} if can_go_on else {})
         return self.model
 
     def _batches(self, start: int, stop: int | None = None) -> Iterator[Batch]:
         done = 0
-        for batch in self.encoder.table.batches(self.encoder.positions):
+        for batch in self.table.batches(self.encoder.positions):
             part = batch[max(start - done, 0) : None if stop is None else stop - done]
             if len(part):
                 yield part
