@@ -1,52 +1,66 @@
-"""Prints each job's speed beside its peers, as a Markdown table."""
+"""Times each job beside its peers, printing each cell as it goes. `python -m bench.report` makes the page's tables."""
 
 import argparse
 import itertools
+import json
 import os
+import re
 import shutil
 import sys
+import warnings
+from pathlib import Path
 
-# Before NumPy loads: every contestant gets one core.
+# Before NumPy loads: no contestant's library starts threads of its own.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from bench import linear, memory, naive_bayes
+from bench import detectors, limits, memory, races
+from bench.report import Cell
 from bench.streams import gaussian_classes
 from bench.timing import best_passes
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument("--predictors", type=int, nargs="+", default=[8, 60])
-    parser.add_argument("--classes", type=int, default=5)
     parser.add_argument("--rows", type=int, default=200_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", default="", help="run only the jobs whose names hold this text")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--only", default="", help='a pattern for the cells to run, each named "job | interface | size"'
+    )
+    parser.add_argument("--out", type=Path, help="a JSON file for the cells")
     args = parser.parse_args()
     if not shutil.which("java"):
         parser.error("MOA needs Java 11 or later, and there is no java on the PATH")
+    warnings.simplefilter("ignore")
 
-    has_learned = True
-    print("| Job | Predictors | Ours, 1,000 rows/s | Peer | Theirs | Ratio | Error, ours | Error, theirs |")
-    print("|---|--:|--:|---|--:|--:|--:|--:|")
-    for predictors in args.predictors:
-        stream = gaussian_classes(args.rows, predictors, args.classes)
-        for race in itertools.chain(naive_bayes.races(stream), linear.races(stream)):
-            if args.only not in race.job:
-                continue
-            ours, *theirs = best_passes([race.ours, *race.peers.values()], args.rounds)
-            for name, peer in zip(race.peers, theirs, strict=True):
-                speeds = f"{ours.rows_per_second / 1e3:,.0f} | {name} | {peer.rows_per_second / 1e3:,.1f}"
-                ratio = ours.rows_per_second / peer.rows_per_second
-                errors = f"{ours.error_rate:.3f} | {peer.error_rate:.3f}"
-                print(f"| {race.job} | {predictors} | {speeds} | {ratio:,.1f}× | {errors} |", flush=True)
-            has_learned &= all(one.error_rate < 0.9 * one.guessing_rate for one in (ours, *theirs))
+    cells = []
+    of_detectors = ((race, None, None) for race in detectors.races(5 * args.rows))
+    for race, job, size in itertools.chain(of_detectors, races.races(args.rows)):
+        name = f"{race.job} | {race.interface} | {race.size}"
+        if not re.search(args.only, name):
+            continue
+        stream = race.new_stream()
+        passes = best_passes({"": race.ours, **race.peers}, stream, args.rounds)
+        ours = passes.pop("")
+        peer = max(passes, key=lambda peer: (passes[peer].has_learned, passes[peer].rows_per_second))
+        limit = None
+        if job and size and job.work and race.interface == races.WHOLE_STREAM:
+            limit = limits.least_seconds(job.work(size.predictors, stream.num_classes), size.predictors)
+        has_learned = ours.has_learned and passes[peer].has_learned
+        speeds = (ours.rows_per_second, passes[peer].rows_per_second)
+        cells.append(cell := Cell(race.job, race.interface, race.size, peer, *speeds, has_learned, limit))
+        print(
+            f"{name}: {cell.ratio:.2f}× {peer}, {1e9 / cell.ours:,.0f} ns a row; losses {ours.loss:.3f} and "
+            f"{passes[peer].loss:.3f}{'' if has_learned else ', of which one is no better than a guess'}",
+            flush=True,
+        )
+        if args.out:
+            args.out.parent.mkdir(parents=True, exist_ok=True)
+            args.out.write_text(json.dumps([cell._asdict() for cell in cells], indent=1))
 
-    print()
-    for passes in (1, 10):
-        print(f"A model holds {memory.bytes_held(stream, passes):,} bytes after {passes * args.rows:,} rows.")
-    if not has_learned:
-        print("A contestant did hardly better than guessing, so its speed means nothing.", file=sys.stderr)
-    return 0 if has_learned else 1
+    for repeats in (1, 10) if not args.only else ():
+        held = memory.bytes_held(gaussian_classes(args.rows, 60, 5), repeats)
+        print(f"A model holds {held:,} bytes after {repeats * args.rows:,} rows.")
+    return 0 if all(cell.has_learned for cell in cells) else 1
 
 
 sys.exit(main())

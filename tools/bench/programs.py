@@ -1,11 +1,10 @@
 """Contestants that are other programs: MOA, and our own exports. Each times itself, once it is warm.
 
-A program is given a file of little-endian doubles, with each row's class last. Each line of its input asks for
-one pass, which it answers with the nanoseconds taken and the number of errors.
+A program is given a file of little-endian doubles, with each row's target last. Each line of its input asks for
+one pass, which it answers with the nanoseconds taken and the sum of its losses.
 """
 
 import contextlib
-import functools
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,9 +14,8 @@ from typing import Any
 
 import numpy as np
 
-import incblocks as ib
-from bench.streams import Stream
-from bench.timing import Contestant, Pass
+from bench.streams import LEVELS, Stream
+from bench.timing import Contestant, Pass, Run
 
 LANGUAGES = {"c": "C", "cpp": "C++", "rust": "Rust", "java": "Java"}
 _PASSES = Path(__file__).with_name("passes")
@@ -25,18 +23,33 @@ _WARM_UP_PASSES = 3
 _NATIVE = ["-O3", "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 
-def moa(learner: str, stream: Stream) -> contextlib.AbstractContextManager[Contestant]:
-    """MOA's jar comes from the capymoa wheel."""
-    jar = distribution("capymoa").locate_file("capymoa/jar/moa.jar")
-    arguments = [learner, "stream.bin", stream.X.shape[1], stream.num_classes]
-    return _program(stream, lambda _: ["java", "-cp", jar, _PASSES / "MoaPass.java", *arguments])
+def moa(learner: str, num_features: int = 0) -> Contestant:
+    """MOA's jar comes from the capymoa wheel. It has no random features, so a plain Java loop makes them."""
+
+    def contestant(stream: Stream) -> contextlib.AbstractContextManager[Run]:
+        sizes = [stream.width, stream.num_classes, LEVELS * stream.is_categorical, num_features]
+        part = stream.first(len(stream) // 10) if num_features else stream
+        return program(part, lambda _: [*java_with_moa("MoaPass"), learner, *sizes])
+
+    return contestant
 
 
-def exported(
-    model: ib.NaiveBayesClassifier, to: str, stream: Stream
-) -> contextlib.AbstractContextManager[Contestant]:
+def java_with_moa(name: str) -> list[Any]:
+    return [
+        "java",
+        "-cp",
+        distribution("capymoa").locate_file("capymoa/jar/moa.jar"),
+        _PASSES / f"{name}.java",
+    ]
+
+
+def exported(new_model: Callable[[Stream], Any], to: str) -> Contestant:
     """The model's export, built for this processor."""
-    width = stream.X.shape[1]
+    return lambda stream: _exported(new_model(stream), to, stream)
+
+
+def _exported(model: Any, to: str, stream: Stream) -> contextlib.AbstractContextManager[Run]:
+    width = stream.width
     rustc = ["rustc", "--edition=2021", "-Copt-level=3", "-Ctarget-cpu=native"]
     builds: dict[str, list[list[Any]]] = {
         "c": [
@@ -68,30 +81,23 @@ def exported(
             subprocess.run(command, cwd=folder, check=True)
         return ["java", "ExportPass", width] if to == "java" else [folder / "pass", width]
 
-    return _program(stream, build)
+    return program(stream, build)
 
 
 @contextlib.contextmanager
-def _program(stream: Stream, build: Callable[[Path], list[Any]]) -> Iterator[Contestant]:
-    rows = len(stream.y)
-    with contextlib.ExitStack() as stack:
-        # On first use, so that a race which is not asked for costs nothing.
-        @functools.cache
-        def started() -> Any:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            np.column_stack([stream.X, stream.y]).astype("<f8").tofile(folder / "stream.bin")
-            command = list(map(str, build(folder)))
-            process = subprocess.Popen(
-                command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-            )
-            stack.enter_context(process)
+def program(stream: Stream, build: Callable[[Path], list[Any]]) -> Iterator[Run]:
+    with tempfile.TemporaryDirectory() as folder:
+        np.column_stack([stream.X, stream.y]).astype("<f8").tofile(Path(folder, "stream.bin"))
+        command = list(map(str, build(Path(folder))))
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
+
+            def one_pass() -> Pass:
+                assert process.stdout
+                print(file=process.stdin, flush=True)
+                nanoseconds, total_loss = map(float, process.stdout.readline().split())
+                return Pass(len(stream), nanoseconds / 1e9, total_loss / len(stream), stream.trivial_loss)
+
             for _ in range(_WARM_UP_PASSES):
-                one_pass(process)
-            return process
-
-        def one_pass(process: Any) -> Pass:
-            print(file=process.stdin, flush=True)
-            nanoseconds, errors = map(int, process.stdout.readline().split())
-            return Pass(rows, nanoseconds / 1e9, errors / rows, stream.guessing_rate)
-
-        yield lambda: one_pass(started())
+                one_pass()
+            yield one_pass
