@@ -104,6 +104,8 @@ def from_document(path: Path, document: Any, functions: Functions | None = None)
             error.args = (message,)
             raise
         raise SavedModelError(message) from None
+    except RecursionError:
+        raise SavedModelError(f"{path} cannot be opened: it is nested too deeply") from None
 
 
 @functools.cache

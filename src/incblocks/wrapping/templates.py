@@ -24,8 +24,10 @@ def nested_options(model: Saveable) -> dict[str, Any]:
     """Every option, with those of a model inside it as `base_learner__solver`."""
     options = model._snapshot().options | _given(model)
     for name, inner in list(options.items()):
-        if isinstance(inner, Saveable):
-            options |= {f"{name}{_NESTING}{key}": value for key, value in nested_options(inner).items()}
+        parts = (
+            nested_options(inner) if isinstance(inner, Saveable) else inner if isinstance(inner, dict) else {}
+        )
+        options |= {f"{name}{_NESTING}{key}": value for key, value in parts.items()}
     return options
 
 
@@ -42,11 +44,11 @@ def with_options(model: Saveable, changes: Mapping[str, Any]) -> Any:
         else:
             options[name] = value
     for name, inner_changes in inner.items():
-        part = options.get(name)
-        part = part if isinstance(part, Saveable) else model._snapshot().options[name]
-        if not isinstance(part, Saveable):
+        # An option that was changed to a name, such as "hddmw", is settled first.
+        part = rebuilt(type(model), options)._snapshot().options[name]
+        if not isinstance(part, Saveable | dict):
             raise OptionError(f"{name} is {part!r:.60}, which has no options of its own")
-        options[name] = with_options(part, inner_changes)
+        options[name] = part | inner_changes if isinstance(part, dict) else with_options(part, inner_changes)
     return rebuilt(type(model), options)
 
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_equal
 from river import checks, datasets, evaluate, metrics, preprocessing
 
 import incblocks as ib
-from incblocks.river import Classifier, DriftDetector, Regressor
+from incblocks.river import Classifier, DriftDetector, MultiTargetRegressor, Regressor
 from tests.incblocks.learners.configurations import CONFIGURATIONS, feed, named_wave, state_of
 from tests.incblocks.wrapping.learners import CLASSIFIERS, LEARNERS, NAMES
 
@@ -93,6 +93,16 @@ def test_keys_that_come_and_go():
     chosen = Classifier(bayes(), features=["v", "u"])
     chosen.learn_one({"u": 5, "note": "text"}, "a")
     assert chosen.learner_.distribution_parameters[0, :, 0].tolist() == [0, 5]
+
+
+@pytest.mark.slow
+def test_several_responses_by_name():
+    model = MultiTargetRegressor(LEARNERS["network"])
+    failures = failed_checks(model)
+    assert failures.keys() == model.exempt_checks().keys(), failures
+    for u in np.sin(np.arange(400)).tolist():
+        model.learn_one({"u": u}, {"twice": 2 * u, "less": u - 5})
+    assert model.predict_one({"u": 0.5}) == pytest.approx({"twice": 1, "less": -4.5}, abs=0.1)
 
 
 def test_the_order_of_unnamed_predictors_is_never_guessed():

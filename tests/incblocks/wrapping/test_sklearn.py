@@ -74,6 +74,12 @@ def test_options_nest_and_a_slip_is_named():
     estimator = clone(Regressor(ib.DriftAwareLearner(ib.LinearRegressor())))
     changes = {"learner__base_learner__learner": "leastsquares", "learner__drift_detector__warmup_period": 5}
     assert changes.items() <= estimator.set_params(**changes).get_params().items()
+    network = Regressor(ib.NeuralNetworkRegressor()).set_params(learner__training_options__batch_size=7)
+    assert (
+        network.learner.training_options.batch_size
+        == network.get_params()["learner__training_options__batch_size"]
+        == 7
+    )
     with pytest.raises(ib.OptionError, match="did you mean 'buffer_size'"):
         estimator.set_params(learner__BufferSize=1)
 
