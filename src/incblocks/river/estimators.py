@@ -72,7 +72,8 @@ class _Wrapper:
             exempt["check_emerging_features"] = (
                 "Without `features`, a key that the first row lacked is refused."
             )
-        if self.features is None or not isinstance(self.learner, NaiveBayesClassifier):
+        is_exact = self.features is not None and isinstance(self.learner, NaiveBayesClassifier)
+        if hasattr(self, "learn_many") and not is_exact:
             exempt["check_learn_many_matches_learn_one"] = (
                 "A frame is one chunk, which a solver shuffles or takes as a batch. Its features also emerge."
             )

@@ -78,7 +78,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
             for start in range(0, len(y), chunk_size):
                 rows = order[start : start + chunk_size]
                 _fit_rows(model, X, y, weights, rows)
-                has_trained = has_trained or model.num_training_observations > 0
+                has_trained = has_trained or _has_trained(model)
             if model._learner.num_skipped_observations - num_skipped == len(y):
                 raise InputError("every row has a missing value or no weight, so there is nothing to learn")
             # A pass that went wholly on estimates does not count, or a small table would teach nothing.
@@ -180,6 +180,12 @@ def _shuffler(model: Model) -> np.random.Generator | None:
     if isinstance(model, NaiveBayesClassifier) or model._learner is not model:
         return None
     return np.random.default_rng(getattr(model, "random_state", 0))
+
+
+def _has_trained(model: Any) -> bool:
+    """A network cannot predict until its first batch is full, and a binary learner of one class never can."""
+    count = model.num_training_observations
+    return bool(count >= _ROWS_WANTED or (count and model.can_predict))
 
 
 def _fit_rows(model: Model, X: Any, y: Any, weights: Any, rows: Any) -> None:

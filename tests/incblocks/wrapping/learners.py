@@ -30,11 +30,7 @@ REGRESSORS = {
     "freerex network": ib.NeuralNetworkRegressor(
         training_options="freerex", standardize=True, estimation_period=20, **SEED
     ),
-    "aware network": aware(
-        ib.NeuralNetworkRegressor(
-            training_options=ib.training_options("minibatch-lbfgs", tuning_period=20, batch_size=10), **SEED
-        )
-    ),
+    "aware network": aware(ib.NeuralNetworkRegressor(training_options="freerex", **SEED)),
     "aware regressor": aware(ib.LinearRegressor(learner="leastsquares", **SEED)),
 }
 LEARNERS = CLASSIFIERS | REGRESSORS

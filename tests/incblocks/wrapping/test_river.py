@@ -98,8 +98,10 @@ def test_keys_that_come_and_go():
 @pytest.mark.slow
 def test_several_responses_by_name():
     model = MultiTargetRegressor(LEARNERS["network"])
-    failures = failed_checks(model)
-    assert failures.keys() == model.exempt_checks().keys(), failures
+    # One of the checks' streams is one-hot, so its keys emerge.
+    features = sorted({key for stream in checks._yield_datasets(model) for x, _ in stream for key in x})
+    listed = model.clone({"features": features})
+    assert failed_checks(listed) == listed.exempt_checks() == {}
     for u in np.sin(np.arange(400)).tolist():
         model.learn_one({"u": u}, {"twice": 2 * u, "less": u - 5})
     assert model.predict_one({"u": 0.5}) == pytest.approx({"twice": 1, "less": -4.5}, abs=0.1)
