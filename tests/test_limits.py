@@ -32,7 +32,7 @@ MODELS = {
     f"ib.NaiveBayesClassifier(max_num_classes=1000, {WIDE})": "2 GiB",
     f"ib.NaiveBayesClassifier(max_num_classes=1000, distribution_names='mvmn', {WIDE})": "2 GiB",
     f"ib.NaiveBayesClassifier(max_num_classes=1000, distribution_names='mn', {WIDE})": "2 GiB",
-    f"ib.ECOCClassifier(max_num_classes=300, {WIDE})": "2 GiB",
+    f"ib.ECOCClassifier(max_num_classes=340, {WIDE})": "2 GiB",
     "ib.ECOCClassifier(max_num_classes=1000)": "limit of 20,000,000",
     "ib.ECOCClassifier(max_num_classes=1000, coding='ternarycomplete')": "limit of 20,000,000",
     f"ib.LinearRegressor(solver='sgd', {WIDE})": "2 GiB",

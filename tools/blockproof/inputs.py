@@ -1,5 +1,6 @@
 """A record of everything that a run learnt from the disk, so that a cache can tell whether it still holds."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Callable, Iterator
@@ -14,15 +15,22 @@ Inputs = dict[str, str | None]
 _watched: ContextVar[Inputs | None] = ContextVar("watched", default=None)
 # Stands for two different answers in one run, and so equals no later one.
 _UNSTEADY = "changed during the run"
+MAX_FILE_BYTES = 256 * 2**20
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def _bounded_bytes(path: Path) -> bytes:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise OSError(errno.EFBIG, f"it is over {MAX_FILE_BYTES >> 20} MiB", str(path))
+    return path.read_bytes()
+
+
 def _content(path: Path) -> str | None:
     try:
-        return _digest(path.read_bytes())
+        return _digest(_bounded_bytes(path))
     except OSError:
         return None
 
@@ -63,7 +71,7 @@ def unchanged(inputs: Inputs) -> bool:
 def read_bytes(path: Path) -> bytes:
     content = None
     try:
-        return (content := path.read_bytes())
+        return (content := _bounded_bytes(path))
     finally:
         if _watched.get() is not None:
             merge({f"content {path}": None if content is None else _digest(content)})

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from incblocks.drift.detectors import HDDMA, DriftDetector, DriftStatus, HoeffdingDetector
 from incblocks.drift.detectors import drift_detector as detector_named
-from incblocks.errors import InputError, OptionError, SavedModelError
+from incblocks.errors import InputError, LimitError, OptionError, SavedModelError
 from incblocks.kernels.drift_aware import DriftAware, Watch, is_training
 from incblocks.kernels.runtime.learned_values import learned_values, restore
-from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
+from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats, refuse_if_too_large
 from incblocks.learners import display, options
 from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned, Learner
@@ -38,7 +38,9 @@ class DriftAwareLearner(Model, learner=True):
             raise OptionError(
                 f"base_learner must be an incblocks classifier or regressor, not {type(base_learner).__name__}"
             )
+        refuse_if_too_large(2 * base_learner._engine.state.nbytes)
         self._base = base = copy.copy(base_learner)
+        _halve_the_limit(base)
         self._lock, self._has_callables = base._lock, base._has_callables
         self._detector = _read_detector(drift_detector, isinstance(base, IncrementalRegressor))
         always_trains = isinstance(training_period, float) and training_period == math.inf
@@ -266,6 +268,22 @@ _ARGUMENTS = (
     "warning_count_limit",
     "stable_count_limit",
 )
+
+
+def _halve_the_limit(base: Any) -> None:
+    """So that a base with no room for its temporary twin is refused before it is allocated."""
+    new_learner = base._new_learner
+
+    def within_half(*arguments: Any) -> Any:
+        *others, bytes_taken = arguments
+        try:
+            return new_learner(*others, bytes_taken + MAX_STATE_BYTES // 2)
+        except LimitError:
+            raise LimitError(
+                "the base and temporary learners together would pass the limit of 2 GiB"
+            ) from None
+
+    base._new_learner = within_half
 
 
 def _levels(learned: Learned) -> set[tuple[float, float]]:

@@ -65,7 +65,9 @@ def _design(name: str, classes: int, random_state: int) -> Floats:
     if name == "onevsall":
         return _useful(2 * identity - 1)
     first, second = np.triu_indices(classes, 1)
-    return np.ascontiguousarray(identity[:, first] - identity[:, second])
+    coding, columns = np.zeros((classes, len(first))), np.arange(len(first))
+    coding[first, columns], coding[second, columns] = 1.0, -1.0
+    return coding
 
 
 def _best_random(name: str, classes: int, random_state: int) -> Floats:

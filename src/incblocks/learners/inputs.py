@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from incblocks.errors import InputError
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.frames import column_names, kind_of, unframed, with_columns
-from incblocks.learners.options import one_of
+from incblocks.learners.options import MAX_PREDICTORS, one_of, within_limit
 from incblocks.learners.sparse import densified, is_sparse
 
 T = TypeVar("T")
@@ -32,6 +32,9 @@ def is_missing(value: Any) -> bool:
 def read_predictors(X: Any, width: int, names: list[str] | None, num_labels: int | None = None) -> Floats:
     """X as n × P doubles. A width of 0 is unknown. Frames are matched to `names`, if there are any."""
     if not (type(X) is np.ndarray and X.dtype is FLOAT64 and X.flags.carray):
+        if type(X) is np.ndarray and X.ndim == 2 and X.shape[1] > MAX_PREDICTORS:
+            # Before the copy, for which there may be no room.
+            within_limit(X.shape[1], MAX_PREDICTORS, "predictors")
         X = as_floats(with_columns(X, names) if names else X, "X")
     x: Floats = X
     if x.ndim == 1:
