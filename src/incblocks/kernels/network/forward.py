@@ -47,9 +47,9 @@ class Network(Record):
     # A predictor enters as (x - centre) / scale, and an output leaves as z × scale + centre.
     centres: Floats = learned("num_columns", signed=True)
     scales: Floats = learned("num_columns", start=1.0)
-    # Before it leaves, an output keeps only this share of its distance from a constant.
+    # Before that, it becomes trust × z + offset: the solver's correction, from how the network fares on new rows.
     trust: float = learned(start=1.0)
-    flat_outputs: Floats = learned("num_outputs", signed=True)
+    offsets: Floats = learned("num_outputs", signed=True)
     units: Floats = scratch("num_units")
 
 
@@ -140,8 +140,7 @@ def pass_row(network: Network, x: Floats, i: int) -> None:
 @inline_kernel
 def output(network: Network, k: int) -> float:
     """Output k of the row that was passed last."""
-    flat = network.flat_outputs[k]
-    trusted = flat + network.trust * (network.units[first_output(network) + k] - flat)
+    trusted = network.trust * network.units[first_output(network) + k] + network.offsets[k]
     column = network.num_predictors + k
     return float(trusted * network.scales[column] + network.centres[column])
 

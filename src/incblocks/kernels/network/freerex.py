@@ -105,7 +105,7 @@ def row_objective(network: Network, objective: Objective, row: Floats) -> float:
     measure(network, objective, 1)
     for k in range(network.num_outputs):
         objective.deltas[first_output(network) + k] *= slope_per_miss(network)
-    penalty = start_from_penalty(objective, network.parameters, objective.penalty)
+    penalty = start_from_penalty(objective, network.parameters, objective.penalty, objective.is_weight)
     back_propagate(network, network.parameters, objective, 1)
     return float(objective.row_losses[0] + penalty)
 

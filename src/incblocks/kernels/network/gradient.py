@@ -154,17 +154,8 @@ def back_propagate(network: Network, parameters: Floats, objective: Objective, c
 
 
 @kernel
-def squared_weights(objective: Objective, parameters: Floats) -> float:
-    """It leaves the weights in `spare`, with zeros for the biases."""
-    for k in range(objective.num_parameters):
-        objective.spare[k] = objective.is_weight[k] * parameters[k]
-    return dot(objective.spare, 0, parameters, 0, objective.num_parameters)
-
-
-@kernel
-def start_from_penalty(objective: Objective, parameters: Floats, strength: float) -> float:
+def start_from_penalty(objective: Objective, parameters: Floats, strength: float, factors: Floats) -> float:
     """Set the gradient to the penalty's, and return the penalty."""
-    penalty = 0.5 * strength * squared_weights(objective, parameters)
     for k in range(objective.num_parameters):
-        objective.gradient[k] = strength * objective.spare[k]
-    return penalty
+        objective.gradient[k] = strength * factors[k] * parameters[k]
+    return 0.5 * dot(objective.gradient, 0, parameters, 0, objective.num_parameters)

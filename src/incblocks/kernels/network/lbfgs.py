@@ -88,9 +88,7 @@ def take_step(state: Curvature, network: Network, objective: Objective, length: 
 
 
 @kernel
-def iterate(
-    state: Curvature, memory: Memory, network: Network, objective: Objective, strength: float, knee: float
-) -> bool:
+def iterate(state: Curvature, memory: Memory, network: Network, objective: Objective) -> bool:
     """One step, halved until it lowers the objective enough. It says whether there was one."""
     find_direction(state, objective)
     slope = dot(state.slopes, 0, state.direction, 0, state.num_parameters)
@@ -102,7 +100,7 @@ def iterate(
     for _trial in range(MOST_TRIALS):
         for k in range(state.num_parameters):
             state.trial[k] = network.parameters[k] + length * state.direction[k]
-        value = memory_objective(memory, network, state.trial, objective, strength, knee)
+        value = memory_objective(memory, network, state.trial, objective)
         is_lower = value <= objective.last_objective + SUFFICIENT_DECREASE * length * slope
         if is_lower and length_of(objective.gradient, objective.spare) < INFINITY:
             objective.last_objective = value
@@ -113,11 +111,9 @@ def iterate(
 
 
 @kernel
-def descend(
-    state: Curvature, memory: Memory, network: Network, objective: Objective, strength: float, knee: float
-) -> None:
+def descend(state: Curvature, memory: Memory, network: Network, objective: Objective) -> None:
     objective.last_iterations = 0
-    value = memory_objective(memory, network, network.parameters, objective, strength, knee)
+    value = memory_objective(memory, network, network.parameters, objective)
     if not (value < INFINITY and length_of(objective.gradient, objective.spare) < INFINITY):
         objective.last_objective = INFINITY
         objective.last_gradient = INFINITY
@@ -128,7 +124,7 @@ def descend(
     objective.last_gradient = largest_size(state.slopes)
     enough = state.tolerance * max(1.0, max(value, objective.last_gradient))
     while objective.last_iterations < state.most_iterations and objective.last_gradient > enough:
-        if not iterate(state, memory, network, objective, strength, knee):
+        if not iterate(state, memory, network, objective):
             state.num_pairs = 0
             return
         objective.last_iterations += 1

@@ -20,16 +20,21 @@ MOST_ROWS_AT_ONCE = 256
 class Memory(Record):
     memory_size: int = option()
     num_columns: int = option()
-    num_outputs: int = option()
+    num_misses: int = option()
+    num_parameters: int = option()
     num_stored: int = learned()
     next_slot: int = learned()
     stored_columns: Floats = learned("num_columns", "memory_size", signed=True)
     stored_weights: Floats = learned("memory_size")
     # The weights over their sum.
     shares: Floats = scratch("memory_size")
+    terms: Floats = scratch("memory_size")
+    # The objective of the update that is under way. Past the knee, a loss grows only as its square root.
+    penalties: Floats = scratch("num_parameters")
+    knee: float = scratch()
     # What `survey` finds: each row's loss, and its responses or posteriors less its targets.
     stored_losses: Floats = scratch("memory_size")
-    misses: Floats = scratch("num_outputs", "memory_size")
+    misses: Floats = scratch("num_misses")
 
 
 @inline_kernel
@@ -56,6 +61,23 @@ def share_out_weights(memory: Memory) -> None:
         total += memory.stored_weights[slot]
     for slot in range(memory.num_stored):
         memory.shares[slot] = memory.stored_weights[slot] / total
+
+
+@kernel
+def mean_between(memory: Memory, values: Floats, start: int, youngest: int, stop: int) -> float:
+    """The weighted mean of the values that begin at `start`, over a range of ages."""
+    total = 0.0
+    weight = 0.0
+    for age in range(youngest, stop):
+        slot = slot_of(memory, age)
+        total += memory.shares[slot] * values[start + slot]
+        weight += memory.shares[slot]
+    return total / weight
+
+
+@inline_kernel
+def mean_of_terms(memory: Memory) -> float:
+    return dot(memory.terms, 0, memory.shares, 0, memory.num_stored)
 
 
 @inline_kernel
@@ -96,18 +118,17 @@ def survey(memory: Memory, network: Network, objective: Objective) -> None:
             memory.stored_losses[first + row] = objective.row_losses[row]
         for k in range(network.num_outputs):
             for row in range(count):
-                memory.misses[k, first + row] = objective.deltas[
+                memory.misses[k * memory.memory_size + first + row] = objective.deltas[
                     (first_output(network) + k) * objective.stride + row
                 ]
         first += count
 
 
 @kernel
-def memory_objective(
-    memory: Memory, network: Network, parameters: Floats, objective: Objective, strength: float, knee: float
-) -> float:
-    """The mean loss with the penalty, and its gradient. Past the knee, a loss grows only as its square root."""
-    value = start_from_penalty(objective, parameters, strength)
+def memory_objective(memory: Memory, network: Network, parameters: Floats, objective: Objective) -> float:
+    """The mean loss with the penalty, and its gradient."""
+    value = start_from_penalty(objective, parameters, 1.0, memory.penalties)
+    knee = memory.knee
     first = 0
     while first < memory.num_stored:
         count = pass_rows(memory, network, parameters, objective, first)

@@ -1,17 +1,27 @@
 """The mini-batch L-BFGS solver. After every batch of new rows it refits the network to all the rows in memory.
 
 Before it learns from the new rows, it uses them as a test: of how far to trust the network, of how much to penalise
-its weights, and of whether to start again.
+its weights, of whether the stream is drifting, and of whether to start again.
 """
 
 from incblocks.kernels.elementary import log
 from incblocks.kernels.network.forward import Network
-from incblocks.kernels.network.gradient import Objective, squared_weights
+from incblocks.kernels.network.gradient import Objective
 from incblocks.kernels.network.lbfgs import Curvature, descend
-from incblocks.kernels.network.memory import Memory, scaled, share_out_weights, slot_of, store, survey
+from incblocks.kernels.network.memory import (
+    Memory,
+    mean_between,
+    scaled,
+    share_out_weights,
+    slot_of,
+    store,
+    survey,
+)
+from incblocks.kernels.network.penalties import penalty_for_gap, set_penalties
+from incblocks.kernels.network.recency import Recency, forget_if_drifting, level_shift
 from incblocks.kernels.network.training import take_row
 from incblocks.kernels.network.tuning import Tuning, tune
-from incblocks.kernels.runtime.marks import implements, kernel
+from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import INFINITY
 from incblocks.kernels.runtime.records import Floats, Record, learned, option, part, scratch
 
@@ -20,9 +30,6 @@ KNEE = 9.0
 FORGETTING = 0.9
 # The network must fit the old rows this much better than a constant does.
 WORTH_KEEPING = 0.999
-# How strongly the weights are shrunk as new rows fare worse than old ones.
-REGRESSION_SHRINKAGE = 0.75
-CLASSIFICATION_SHRINKAGE = 4.0
 
 
 class MiniBatch(Record):
@@ -31,24 +38,20 @@ class MiniBatch(Record):
     memory: Memory = part()
     curvature: Curvature = part()
     tuning: Tuning = part()
+    recency: Recency = part()
     num_pending: int = learned()
     has_updated: bool = learned()
     # Fading sums over new rows: the network's departure from a constant times the target's, and times itself.
     agreement: float = learned(signed=True)
     departure: float = learned()
-    # The response or the posterior of the best constant.
+    # The best constant outputs, and the responses or posteriors that they give.
+    flat_outputs: Floats = scratch("num_outputs")
     flat_answers: Floats = scratch("num_outputs")
 
 
-@kernel
+@inline_kernel
 def mean_loss_between(memory: Memory, youngest: int, stop: int) -> float:
-    total = 0.0
-    weight = 0.0
-    for age in range(youngest, stop):
-        slot = slot_of(memory, age)
-        total += memory.shares[slot] * memory.stored_losses[slot]
-        weight += memory.shares[slot]
-    return total / weight
+    return mean_between(memory, memory.stored_losses, 0, youngest, stop)
 
 
 @kernel
@@ -59,24 +62,20 @@ def fit_constant(solver: MiniBatch, network: Network) -> float:
     loss = 0.0
     for k in range(network.num_outputs):
         column = network.num_predictors + k
-        total = 0.0
-        weight = 0.0
-        for age in range(solver.batch_size, memory.num_stored):
-            slot = slot_of(memory, age)
-            total += memory.shares[slot] * scaled(memory, network, column, slot)
-            weight += memory.shares[slot]
-        mean = total / weight
+        for slot in range(memory.num_stored):
+            memory.terms[slot] = scaled(memory, network, column, slot)
+        mean = mean_between(memory, memory.terms, 0, solver.batch_size, memory.num_stored)
         if network.is_classifier:
             solver.flat_answers[k] = (count * mean + 1.0) / (count + float(network.num_outputs))
-            network.flat_outputs[k] = log(solver.flat_answers[k])
-            loss -= mean * network.flat_outputs[k]
+            solver.flat_outputs[k] = log(solver.flat_answers[k])
+            loss -= mean * solver.flat_outputs[k]
         else:
             solver.flat_answers[k] = mean
-            network.flat_outputs[k] = mean
-            for age in range(solver.batch_size, memory.num_stored):
-                slot = slot_of(memory, age)
-                miss = scaled(memory, network, column, slot) - mean
-                loss += memory.shares[slot] * miss * miss * (0.5 / (weight * float(network.num_outputs)))
+            solver.flat_outputs[k] = mean
+            for slot in range(memory.num_stored):
+                memory.terms[slot] = (memory.terms[slot] - mean) * (memory.terms[slot] - mean)
+            variance = mean_between(memory, memory.terms, 0, solver.batch_size, memory.num_stored)
+            loss += 0.5 * variance / float(network.num_outputs)
     return loss
 
 
@@ -91,7 +90,7 @@ def update_trust(solver: MiniBatch, network: Network) -> None:
         for age in range(solver.batch_size):
             slot = slot_of(memory, age)
             actual = scaled(memory, network, network.num_predictors + k, slot) - solver.flat_answers[k]
-            answer = actual + memory.misses[k, slot]
+            answer = actual + memory.misses[k * memory.memory_size + slot]
             agreement += answer * actual
             departure += answer * answer
             spread += actual * actual
@@ -111,19 +110,44 @@ def restart(solver: MiniBatch, network: Network, objective: Objective) -> None:
     for k in range(network.num_parameters):
         network.parameters[k] = objective.start_parameters[k] if k < last else 0.0
     for k in range(network.num_outputs):
-        network.parameters[network.num_parameters - network.num_outputs + k] = network.flat_outputs[k]
+        network.parameters[network.num_parameters - network.num_outputs + k] = solver.flat_outputs[k]
     solver.curvature.num_pairs = 0
     objective.num_restarts += 1
 
 
 @kernel
-def penalty_for_gap(network: Network, objective: Objective, gap: float) -> float:
-    """`gap` is how much worse the new rows fare than the old."""
-    size = squared_weights(objective, network.parameters) + squared_weights(
-        objective, objective.start_parameters
-    )
-    shrinkage = CLASSIFICATION_SHRINKAGE if network.is_classifier else REGRESSION_SHRINKAGE
-    return shrinkage * gap / size if gap > 0.0 and size > 0.0 else 0.0
+def review(solver: MiniBatch, network: Network, objective: Objective) -> float:
+    """Test the network on the new rows, act on the result, and return the extra penalty that it calls for."""
+    memory = solver.memory
+    flat_loss = fit_constant(solver, network)
+    survey(memory, network, objective)
+    old_loss = mean_loss_between(memory, solver.batch_size, memory.num_stored)
+    extra = 0.0
+    if old_loss < WORTH_KEEPING * flat_loss:
+        extra = penalty_for_gap(
+            network, objective, mean_loss_between(memory, 0, solver.batch_size) - old_loss
+        )
+    else:
+        restart(solver, network, objective)
+    if solver.has_updated:
+        update_trust(solver, network)
+        factor = forget_if_drifting(solver.recency, memory, network)
+        solver.agreement *= factor
+        solver.departure *= factor
+        share_out_weights(memory)
+    if not network.is_classifier:
+        memory.knee = KNEE * mean_loss_between(memory, 0, memory.num_stored)
+    return extra
+
+
+@kernel
+def set_offsets(solver: MiniBatch, network: Network, objective: Objective) -> None:
+    for k in range(network.num_outputs):
+        network.offsets[k] = (1.0 - network.trust) * solver.flat_outputs[k]
+    if not network.is_classifier:
+        survey(solver.memory, network, objective)
+        for k in range(network.num_outputs):
+            network.offsets[k] += level_shift(solver.recency, solver.memory, network, k)
 
 
 @kernel
@@ -132,24 +156,15 @@ def update(solver: MiniBatch, network: Network, objective: Objective) -> None:
     share_out_weights(memory)
     if tune(solver.tuning, memory, network, objective, not solver.has_updated):
         solver.curvature.num_pairs = 0
-    strength = objective.penalty
-    knee = INFINITY
-    if memory.num_stored > solver.batch_size:
-        flat_loss = fit_constant(solver, network)
-        survey(memory, network, objective)
-        if not network.is_classifier:
-            knee = KNEE * mean_loss_between(memory, 0, memory.num_stored)
-        if solver.has_updated:
-            update_trust(solver, network)
-        old_loss = mean_loss_between(memory, solver.batch_size, memory.num_stored)
-        if old_loss < WORTH_KEEPING * flat_loss:
-            strength += penalty_for_gap(
-                network, objective, mean_loss_between(memory, 0, solver.batch_size) - old_loss
-            )
-        else:
-            restart(solver, network, objective)
+    memory.knee = INFINITY
+    has_old_rows = memory.num_stored > solver.batch_size
+    set_penalties(
+        network, objective, review(solver, network, objective) if has_old_rows else 0.0, memory.penalties
+    )
+    descend(solver.curvature, memory, network, objective)
     solver.has_updated = True
-    descend(solver.curvature, memory, network, objective, strength, knee)
+    if has_old_rows:
+        set_offsets(solver, network, objective)
 
 
 @implements(take_row, MiniBatch)

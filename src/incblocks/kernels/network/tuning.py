@@ -2,11 +2,10 @@
 
 from incblocks.kernels.network.forward import Network
 from incblocks.kernels.network.gradient import Objective
-from incblocks.kernels.network.memory import Memory
-from incblocks.kernels.network.vectors import dot
+from incblocks.kernels.network.memory import Memory, mean_of_terms
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.primitives import sqrt
-from incblocks.kernels.runtime.records import Floats, Ints, Record, option, scratch
+from incblocks.kernels.runtime.records import Ints, Record, option
 
 # A scale that is wrong by more than this factor is set again, or one outlier would spoil it for good.
 MOST_MISMATCH = 100.0
@@ -14,27 +13,27 @@ MOST_MISMATCH = 100.0
 
 class Tuning(Record):
     num_columns: int = option()
-    memory_size: int = option()
-    is_tuned: Ints = option("num_columns")
-    terms: Floats = scratch("memory_size")
+    # The columns that are watched: none without a tuning period, and never a classifier's indicators.
+    num_watched: int = option()
+    is_standardised: Ints = option("num_columns")
 
 
 @kernel
-def column_mean(tuning: Tuning, memory: Memory, column: int) -> float:
+def column_mean(memory: Memory, column: int) -> float:
     # Measured from one of the values, so that a constant's mean is exact.
     origin = memory.stored_columns[column, 0]
     for slot in range(memory.num_stored):
-        tuning.terms[slot] = memory.stored_columns[column, slot] - origin
-    return float(origin + dot(tuning.terms, 0, memory.shares, 0, memory.num_stored))
+        memory.terms[slot] = memory.stored_columns[column, slot] - origin
+    return float(origin + mean_of_terms(memory))
 
 
 @kernel
-def column_deviation(tuning: Tuning, memory: Memory, column: int, mean: float) -> float:
+def column_deviation(memory: Memory, column: int, mean: float) -> float:
     """0 for a column that is constant but for rounding."""
     for slot in range(memory.num_stored):
         offset = memory.stored_columns[column, slot] - mean
-        tuning.terms[slot] = offset * offset
-    deviation = sqrt(dot(tuning.terms, 0, memory.shares, 0, memory.num_stored))
+        memory.terms[slot] = offset * offset
+    deviation = sqrt(mean_of_terms(memory))
     return deviation if deviation > 1.0e-12 * abs(mean) else 0.0
 
 
@@ -50,13 +49,13 @@ def disconnect(network: Network, objective: Objective, j: int) -> None:
 def tune(tuning: Tuning, memory: Memory, network: Network, objective: Objective, is_first: bool) -> bool:
     """It says whether any column changed. Given weights were made for the columns as they are."""
     has_changed = False
-    for column in range(tuning.num_columns):
-        if tuning.is_tuned[column] > 0 and not objective.is_start_given:
-            mean = column_mean(tuning, memory, column)
-            deviation = column_deviation(tuning, memory, column, mean)
+    if not objective.is_start_given:
+        for column in range(tuning.num_watched):
+            mean = column_mean(memory, column)
+            deviation = column_deviation(memory, column, mean)
             scale = network.scales[column]
             is_far = deviation > MOST_MISMATCH * scale or deviation < scale / MOST_MISMATCH
-            if is_first or (is_far and deviation > 0.0):
+            if (is_first and tuning.is_standardised[column] == 0) or (is_far and deviation > 0.0):
                 network.centres[column] = mean
                 network.scales[column] = deviation if deviation > 0.0 else 1.0
                 has_changed = True

@@ -11,7 +11,7 @@ from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.learner import Learner
 from incblocks.learners.network.design import Design, Layers, Standardisation
 from incblocks.learners.network.solvers import TrainingOptions
-from incblocks.learners.network.state import check_loaded, trusted_layers
+from incblocks.learners.network.state import check_loaded, reported_layers
 from incblocks.learners.saving import Snapshot
 
 
@@ -120,19 +120,8 @@ class NetworkLearner(Learner):
             return trainer.estimates.mu[0, columns].copy(), trainer.estimates.sigma[0, columns].copy()
 
     def _reported_layers(self) -> Layers:
-        """With the tuning period's scaling folded in, since no other property shows it."""
         with self._lock:
-            network, width = self._trainer.network, self.num_predictors
-            if not (width and network.num_outputs):
-                return []
-            layers = trusted_layers(self._trainer)
-            if not self._design.predictors.is_on:
-                weights = layers[0][0] / network.scales[:width]
-                layers[0] = (weights, layers[0][1] - weights @ network.centres[:width])
-            if not self._design.responses.is_on:
-                (weights, biases), scales = layers[-1], network.scales[width:]
-                layers[-1] = (weights * scales[:, None], biases * scales + network.centres[width:])
-            return layers
+            return reported_layers(self._trainer)
 
     def _own_options(self) -> dict[str, Any]:
         return self._design.arguments()

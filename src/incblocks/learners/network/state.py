@@ -13,7 +13,8 @@ from incblocks.kernels.network.gradient import Objective
 from incblocks.kernels.network.lbfgs import Curvature
 from incblocks.kernels.network.memory import MOST_ROWS_AT_ONCE, Memory
 from incblocks.kernels.network.minibatch import MiniBatch
-from incblocks.kernels.network.training import Trainer, rows_trained
+from incblocks.kernels.network.recency import Recency
+from incblocks.kernels.network.training import Trainer, is_estimating, rows_trained
 from incblocks.kernels.network.tuning import Tuning
 from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
 from incblocks.learners.banks import legacy_random
@@ -27,7 +28,9 @@ def new_trainer(
     widths = [width, *design.layer_sizes, num_outputs]
     solver = design.training_options
     sizes = _sizes(design, widths, is_classifier)
-    parts = (FreeRex,) if isinstance(solver, FreeRexOptions) else (MiniBatch, Memory, Curvature, Tuning)
+    parts = (
+        (FreeRex,) if isinstance(solver, FreeRexOptions) else (MiniBatch, Recency, Memory, Curvature, Tuning)
+    )
     refuse_if_too_large(
         bytes_taken + sum(part.bytes_needed(sizes) for part in (Trainer, Network, Objective, *parts))
     )
@@ -35,9 +38,7 @@ def new_trainer(
     shapes = list(zip(widths[1:], widths, strict=False))
     network = new_network(widths, design.activations, is_classifier, transform)
     sides = ((design.predictors, width), (design.responses, num_outputs))
-    is_scaled = np.repeat(
-        [design.predictors.is_on, design.responses.is_on or is_classifier], [width, num_outputs]
-    )
+    is_scaled = np.concatenate([np.full(n, side.is_on) for side, n in sides])
     deviations = np.concatenate(
         [np.ones(n) if side.deviation is None else side.deviation for side, n in sides]
     )
@@ -57,7 +58,7 @@ def new_trainer(
         estimates=_estimates(network.num_columns),
         solver=_freerex(solver, shapes, sizes)
         if isinstance(solver, FreeRexOptions)
-        else _minibatch(solver, ~is_scaled, sizes),
+        else _minibatch(solver, is_scaled, sizes),
         **sizes,
     )
     if design.layers:
@@ -83,8 +84,27 @@ def trusted_layers(trainer: Trainer) -> Layers:
     weights, biases = layers[-1]
     layers[-1] = (
         network.trust * weights,
-        network.trust * biases + (1 - network.trust) * network.flat_outputs,
+        network.trust * biases + network.offsets,
     )
+    return layers
+
+
+def reported_layers(trainer: Trainer) -> Layers:
+    """With the solver's own scaling folded in, so that they need only the standardisation that the model shows."""
+    network, width = trainer.network, trainer.network.num_predictors
+    if not (width and network.num_outputs):
+        return []
+    layers = trusted_layers(trainer)
+    if trainer.has_started:
+        is_estimated = (trainer.is_estimated > 0) & (not is_estimating(trainer))
+        mu, sigma = trainer.estimates.mu[0], trainer.estimates.sigma[0]
+        shown_scales = np.where(is_estimated & (sigma > 0), sigma, trainer.given_scales)
+        scales = network.scales / shown_scales
+        centres = (network.centres - np.where(is_estimated, mu, trainer.given_centres)) / shown_scales
+        weights = layers[0][0] / scales[:width]
+        layers[0] = (weights, layers[0][1] - weights @ centres[:width])
+        weights, biases = layers[-1]
+        layers[-1] = (weights * scales[width:, None], biases * scales[width:] + centres[width:])
     return layers
 
 
@@ -135,7 +155,9 @@ def _sizes(design: Design, widths: list[int], is_classifier: bool) -> dict[str, 
     else:
         stride = min(solver.memory_size, MOST_ROWS_AT_ONCE)
         sizes |= {
+            "batch_size": solver.batch_size,
             "memory_size": solver.memory_size,
+            "num_misses": solver.memory_size * widths[-1],
             "history_size": solver.history_size,
             "num_pair_cells": solver.history_size * sizes["num_parameters"],
         }
@@ -182,9 +204,10 @@ def _freerex(solver: FreeRexOptions, shapes: list[tuple[int, int]], sizes: dict[
     )
 
 
-def _minibatch(solver: MiniBatchLBFGSOptions, is_unscaled: Any, sizes: dict[str, int]) -> Record:
+def _minibatch(solver: MiniBatchLBFGSOptions, is_scaled: Any, sizes: dict[str, int]) -> Record:
+    num_measures = sizes["num_columns"] - sizes["num_classes"]
     return MiniBatch(
-        batch_size=solver.batch_size,
+        recency=Recency(**sizes),
         memory=Memory(**sizes),
         curvature=Curvature(
             most_iterations=solver.iterations_per_batch,
@@ -192,6 +215,8 @@ def _minibatch(solver: MiniBatchLBFGSOptions, is_unscaled: Any, sizes: dict[str,
             tolerance=solver.gradient_tolerance,
             **sizes,
         ),
-        tuning=Tuning(is_tuned=is_unscaled & (solver.tuning_period > 0), **sizes),
+        tuning=Tuning(
+            num_watched=num_measures * (solver.tuning_period > 0), is_standardised=is_scaled, **sizes
+        ),
         **sizes,
     )
