@@ -15,6 +15,8 @@ from incblocks.kernels.runtime.records import Floats, Record, learned, option, s
 
 # The rows that go through the network together: few enough to stay in the processor's first cache.
 MOST_ROWS_AT_ONCE = 256
+# The weight of a row that no longer counts. It is not 0, so that any rows have a mean.
+LEAST_WEIGHT = 1.0e-200
 
 
 class Memory(Record):

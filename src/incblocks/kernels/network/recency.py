@@ -6,7 +6,14 @@ standard normal whatever the noise, and an outlier cannot take it past 1.
 
 from incblocks.kernels.elementary import exp
 from incblocks.kernels.network.forward import Network
-from incblocks.kernels.network.memory import Memory, mean_between, mean_of_terms, scaled, slot_of
+from incblocks.kernels.network.memory import (
+    LEAST_WEIGHT,
+    Memory,
+    mean_between,
+    mean_of_terms,
+    scaled,
+    slot_of,
+)
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.primitives import INFINITY, sqrt
 from incblocks.kernels.runtime.records import Floats, Record, option, scratch
@@ -15,7 +22,6 @@ BATCHES_COMPARED = 4
 # What a test must pass. It cannot, with a batch of 4 rows or fewer.
 SURPRISE = 2.0
 FORGETTING_RATE = 1.5
-LEAST_WEIGHT = 1.0e-200
 
 
 class Recency(Record):

@@ -2,13 +2,14 @@
 
 from incblocks.kernels.network.forward import Network
 from incblocks.kernels.network.gradient import Objective
-from incblocks.kernels.network.memory import Memory, mean_of_terms
-from incblocks.kernels.runtime.marks import kernel
+from incblocks.kernels.network.memory import LEAST_WEIGHT, Memory, mean_of_terms, scaled, share_out_weights
+from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import sqrt
 from incblocks.kernels.runtime.records import Ints, Record, option
 
 # A scale that is wrong by more than this factor is set again, or one outlier would spoil it for good.
 MOST_MISMATCH = 100.0
+MOST_OUTLIERS = 2
 
 
 class Tuning(Record):
@@ -45,20 +46,52 @@ def disconnect(network: Network, objective: Objective, j: int) -> None:
         objective.start_parameters[unit * network.num_predictors + j] = 0.0
 
 
+@inline_kernel
+def is_wild(memory: Memory, network: Network, column: int, slot: int) -> bool:
+    return abs(scaled(memory, network, column, slot)) > MOST_MISMATCH
+
+
+@kernel
+def set_outliers_aside(memory: Memory, network: Network, column: int) -> bool:
+    """It says whether it did. With more than a few in the memory, they are the stream's new scale."""
+    count = 0
+    for slot in range(memory.num_stored):
+        if is_wild(memory, network, column, slot) or memory.stored_weights[slot] <= LEAST_WEIGHT:
+            count += 1
+    if count > MOST_OUTLIERS:
+        return False
+    for slot in range(memory.num_stored):
+        if is_wild(memory, network, column, slot):
+            memory.stored_columns[column, slot] = network.centres[column]
+            memory.stored_weights[slot] = LEAST_WEIGHT
+    share_out_weights(memory)
+    return True
+
+
+@kernel
+def tune_column(memory: Memory, network: Network, objective: Objective, column: int, is_unset: bool) -> bool:
+    mean = column_mean(memory, column)
+    deviation = column_deviation(memory, column, mean)
+    scale = network.scales[column]
+    is_narrower = deviation > 0.0 and deviation < scale / MOST_MISMATCH
+    is_wider = deviation > MOST_MISMATCH * scale
+    if not (is_unset or is_narrower or (is_wider and not set_outliers_aside(memory, network, column))):
+        return False
+    network.centres[column] = mean
+    network.scales[column] = deviation if deviation > 0.0 else 1.0
+    if deviation == 0.0 and column < network.num_predictors:
+        disconnect(network, objective, column)
+    return True
+
+
 @kernel
 def tune(tuning: Tuning, memory: Memory, network: Network, objective: Objective, is_first: bool) -> bool:
-    """It says whether any column changed. Given weights were made for the columns as they are."""
+    """It says whether any column's scaling changed. Given weights were made for the columns as they are."""
     has_changed = False
     if not objective.is_start_given:
         for column in range(tuning.num_watched):
-            mean = column_mean(memory, column)
-            deviation = column_deviation(memory, column, mean)
-            scale = network.scales[column]
-            is_far = deviation > MOST_MISMATCH * scale or deviation < scale / MOST_MISMATCH
-            if (is_first and tuning.is_standardised[column] == 0) or (is_far and deviation > 0.0):
-                network.centres[column] = mean
-                network.scales[column] = deviation if deviation > 0.0 else 1.0
+            if tune_column(
+                memory, network, objective, column, is_first and tuning.is_standardised[column] == 0
+            ):
                 has_changed = True
-                if deviation == 0.0 and column < network.num_predictors:
-                    disconnect(network, objective, column)
     return has_changed
