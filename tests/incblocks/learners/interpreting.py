@@ -1,10 +1,14 @@
 """Runs kernels as plain Python, which checks their indices and spares each new layout its compilation."""
 
+import functools
+import importlib
+import pkgutil
 import sys
 
 import numpy as np
 import pytest
 
+import incblocks
 from incblocks.kernels.runtime import compiler, marks
 
 
@@ -14,7 +18,17 @@ def _dispatching(function):
     return lambda state, *rest: marks.implementation(function, state.layout)(state, *rest)
 
 
+@functools.cache
+def _import_everything():
+    """A module that was first imported while kernels are patched would keep the patches."""
+    for name in incblocks.__all__:
+        getattr(incblocks, name)
+    for module in pkgutil.walk_packages(incblocks.blocks.__path__, "incblocks.blocks."):
+        importlib.import_module(module.name)
+
+
 def interpret(monkeypatch):
+    _import_everything()
     monkeypatch.setattr(compiler, "_compile", lambda function, kinds: _dispatching(function))
     for module_name, module in list(sys.modules.items()):
         if module_name.startswith("incblocks.kernels."):
