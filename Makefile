@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
-.PHONY: site plots verify test slow-checks lint samples bench clean
+.PHONY: site plots verify test slow-checks installed lint samples bench clean
 
 # A language or a peer whose toolchain is missing shows as "not run". CI sets this empty, to fail instead.
 UNAVAILABLE ?= --allow-unavailable
@@ -31,6 +31,9 @@ slow-checks: $(VENV)/.group-test
 	$(VENV)/bin/pytest -n 2 -m slow
 	CFLAGS='$(SANITISE)' $(VENV)/bin/blockproof conform --adapter 'incblocks adapter --via c' --timeout 120 --out build/sanitised/c
 	CXXFLAGS='$(SANITISE)' $(VENV)/bin/blockproof conform --adapter 'incblocks adapter --via cpp' --timeout 120 --out build/sanitised/cpp
+
+installed:
+	PYTHON=$(PYTHON) .ci/installed
 
 lint: $(VENV)/.group-lint
 	$(VENV)/bin/ruff check .

@@ -12,7 +12,7 @@ _BRIEF = reprlib.Repr()
 _BRIEF.maxlist = _BRIEF.maxdict = 12
 _BRIEF.maxstring, _BRIEF.maxother = 60, 200
 # Colours are left to the notebook, which may be dark.
-_CELL = 'style="text-align:left;vertical-align:top;padding:2px 16px 2px 0;overflow-wrap:anywhere"'
+_CELL = 'style="text-align:left;vertical-align:top;padding:2px 16px 2px 0;overflow-wrap:break-word"'
 
 
 def counted(count: int, thing: str, plural: str = "") -> str:
