@@ -17,6 +17,7 @@ site: $(VENV)/.group-peers plots
 plots: $(VENV)/.project
 	mkdir -p build/plots
 	cd build/plots && for example in ../../docs/examples/drift/*.py; do MPLBACKEND=agg python $$example || exit; done
+	cd build/plots && python ../../docs/examples/tutorial/readings.py && incblocks learn monday.csv --target state --drift hddma --plot monday.png
 
 verify: $(VENV)/.project
 	$(VENV)/bin/blockproof conform --group Exports $(UNAVAILABLE)

@@ -23,4 +23,5 @@ def read_columns(path: Path, names: list[str]) -> tuple[Floats, list[str]]:
         raise table.no_data()
     # A gap may be a step whose values are all missing, and then every later time is early.
     notice = f"{path}: empty lines among the data are not steps: {table.gaps.count} passed over, from line "
-    return np.concatenate(parts), [notice + str(table.gaps.first_line)] if table.gaps.count else []
+    notices = [notice + str(table.gaps.first_line)] if table.gaps.count else []
+    return np.concatenate(parts), notices + [f"{path}: {note}" for note in table.notes]

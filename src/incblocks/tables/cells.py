@@ -94,7 +94,7 @@ class Numbers:
         return [as_array(self._column(batch, position)) for position in positions]
 
     def _look_for_mark(self, batch: Batch, positions: Sequence[int]) -> None:
-        unclear = {}
+        unclear: dict[str, str] = {}
         for position in positions:
             cells = batch.columns[position]
             if not (cells.type == pa.string() and (_holds(cells, ".") or _holds(cells, ","))):
@@ -111,7 +111,7 @@ class Numbers:
                 ):
                     unclear[mark] = evidence
         usual = self._table.usual_mark
-        if evidence := unclear.get(_OTHER_MARK[usual]):
+        if evidence := unclear.get(_OTHER_MARK[usual], ""):
             raise self._table.error(
                 f"in {evidence}, {_OTHER_MARK[usual]!r} could mark decimals or thousands: {self._mark_advice}"
                 "save the file with commas between cells, decimal points and no thousands marks"

@@ -1,5 +1,6 @@
 """CSV and its kin. Arrow parses whole lines a block at a time, so that every row's line is known."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from incblocks.tables.table import Batch, Gaps, Table, refuse_if_too_wide
 
 _MAX_QUOTED_BYTES = 8 * 2**20
 _BYTES_TO_SEARCH = 4 * 2**20
+_TOTALS = re.compile(rb'[ "]*(grand )?(totals?|sum):?[ "]*[,;\t|]', re.IGNORECASE)
 
 
 class _Parsed(NamedTuple):
@@ -38,7 +40,7 @@ class DelimitedTable(Table):
         lines.suit_width(len(self.column_names))
 
     def batches(self, positions: Sequence[int], is_preview: bool = False) -> Iterator[Batch]:
-        lines_above, rest = self._header.num_lines, b""
+        lines_above, rest, opening = self._header.num_lines, b"", b""
         line, gaps = lines_above + 1, _GapCounter()
         for text, progress in self._lines.blocks(is_preview):
             if lines_above:
@@ -49,9 +51,13 @@ class DelimitedTable(Table):
             text = rest + text
             parsed = self._without_empty_rows(text, self._parse(text, positions, line))
             columns, lines, empty_lines, num_lines, rest = parsed
-            self.gaps = gaps.add(lines + line, empty_lines + line)
-            if len(lines):
-                yield Batch(columns, lines + line, progress)
+            batch = Batch(columns, lines + line, progress)
+            self.gaps = gaps.add(batch.places, empty_lines + line)
+            opening = opening or text
+            if progress >= 1 and _ends_in_totals(opening, text, lines):
+                batch, self.totals_line = batch[:-1], int(batch.places[-1])
+            if len(batch):
+                yield batch
             line += num_lines
             if len(rest) > _MAX_QUOTED_BYTES:
                 break
@@ -169,6 +175,14 @@ class _GapCounter:
                 self._num_gaps = self._num_empty + int((empty_lines < rows[-1]).sum())
             self._num_empty += len(empty_lines)
         return Gaps(self._num_gaps, self._first_empty)
+
+
+def _ends_in_totals(opening: bytes, ending: bytes, rows: Ints) -> bool:
+    """A last row that starts with "Total" is a spreadsheet's sum, unless the first or last rows have others."""
+    if not (len(rows) and _TOTALS.match(ending.split(b"\n")[rows[-1]])):
+        return False
+    lines = (ending if ending is opening else opening + ending).split(b"\n")
+    return sum(map(bool, map(_TOTALS.match, lines))) == 1
 
 
 def _one_array(column: pa.ChunkedArray) -> pa.Array:

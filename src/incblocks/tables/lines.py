@@ -14,9 +14,10 @@ _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK_BYTES = 2 * 2**20
 # Each column of a block has a fixed cost, so a wide table's blocks are larger.
 _BYTES_A_COLUMN = 1024
+_NEARLY_ALL = 0.999
 _MAX_LINE_BYTES = 64 * 2**20
 
-# Lines that each end in "\n", and the share of the file that has been read with them.
+# Lines that each end in "\n", and the share of the file that has been read with them: 1 if no more follow.
 Block = tuple[bytes, float]
 
 
@@ -51,7 +52,10 @@ class Lines:
             if b"\r" in data:
                 data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if end := data.rfind(b"\n") + 1:
-                yield b"".join((pending, memoryview(data)[:end])), progress
+                yield (
+                    b"".join((pending, memoryview(data)[:end])),
+                    progress if end == len(data) else min(progress, _NEARLY_ALL),
+                )
                 pending.clear()
             pending += data[end:]
             if len(pending) > _MAX_LINE_BYTES:

@@ -19,7 +19,7 @@ _SAMPLE_CELLS = 2_000_000
 
 
 def tidied(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip())
+    return unicodedata.normalize("NFC", text.replace("\xa0", " ").strip())
 
 
 def folded(name: str) -> str:
@@ -95,6 +95,8 @@ class Table(ABC):
     usual_mark = "."
     # Those met in the latest reading.
     gaps = Gaps()
+    # The line of a closing row of totals, which is no data; or 0.
+    totals_line = 0
 
     @abstractmethod
     def batches(self, positions: Sequence[int], is_preview: bool = False) -> Iterator[Batch]:
@@ -126,6 +128,10 @@ class Table(ABC):
         if len(found) > 1:
             raise self.error(f"more than one column is named {name!r}")
         return found[0]
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Line {self.totals_line} is left out: it is a row of totals."] if self.totals_line else []
 
     def error(self, reason: str) -> InputError:
         return InputError(f"{self.name}: {reason}")

@@ -134,6 +134,18 @@ def test_na_is_a_label_and_an_empty_cell_is_missing(learn):
     assert result["notes"] == ["'u' is missing or infinite in 1 row, skipped."]
 
 
+def test_labels_that_look_alike_and_a_row_of_totals_are_named(learn):
+    Path("a.csv").write_text(
+        "day,u,y\n1/2/24,1,hot\n2/2/24,2,Hot.\n3/2/24,3,no go\n4/2/24,3,no\xa0go\nSum,9,\n", "utf-8"
+    )
+    result = learn("a.csv --target y --ignore day")
+    assert (result["class_names"], result["rows_skipped"]) == (["Hot.", "hot", "no go"], 0)
+    assert result["notes"] == [
+        "In 'y', these look alike but are kept apart: 'Hot.', 'hot'.",
+        "Line 6 is left out: it is a row of totals.",
+    ]
+
+
 def test_columns_that_cannot_be_used_are_named(learn):
     frame = readings(200)[["u", "state"]].assign(
         day="2024-01-31", serial=[f"s{i}" for i in range(200)], price="$5", blank="", gear=[1, 2] * 100

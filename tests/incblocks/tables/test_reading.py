@@ -66,6 +66,7 @@ CLEAN = "y,u,v\né,-0.5,1250\nb,3,1234.5\n"
         CLEAN.replace(",", " | ").replace("é", "e\u0301"),
         CLEAN.replace("\n", ",\n").replace("v,", "v"),
         CLEAN.replace("v", "v,"),
+        CLEAN + "Total,2.5,2484.5\n",
         'y\nExported "today, 9:00\n,,\n\n Y , U , V \n\né,-0.5,1250\n , , \n  \n"","",""\nb,3,1234.5\n\n\n',
         'y,"long\nnote",u,v\n "é","a\n\nb",−0.5,"1,250"\nb,5" disk, "3","1,234.5"\n',
         "sep=;\ny;u;v\né;-0,5;1.250\nb;3;1 234,5\n",
@@ -100,6 +101,10 @@ def test_a_mark_that_could_mean_either_needs_to_be_given(opened):
     with pytest.raises(ib.InputError, match="could mark decimals or thousands"):
         contents(opened(content))
     assert [contents(opened(content), mark)[1] for mark in ",."] == [[[1.25, 2]], [[1250, 2]]]
+
+
+def test_total_is_an_ordinary_label_if_other_rows_have_it(opened):
+    assert contents(opened("y,u,v\ntotal,1,2\ntotal,3,4"))[0] == ["total", "total"]
 
 
 def test_damaged_files_are_named_as_such(opened):

@@ -43,8 +43,8 @@ FIXED = (
     "drift_detector",
     "training_options",
 )
-_BINARY = {"linear": LinearClassifier, "kernel": KernelClassifier}
-_REGRESSORS = {"linear": LinearRegressor, "kernel": KernelRegressor}
+_BINARY: dict[str, Callable[..., Learner]] = {"linear": LinearClassifier, "kernel": KernelClassifier}
+_REGRESSORS: dict[str, Callable[..., Learner]] = {"linear": LinearRegressor, "kernel": KernelRegressor}
 
 
 class _Options:
@@ -78,7 +78,7 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
     options = _Options(given)
     classes = opening.classes[opening.is_usable] if plan.class_names else np.empty(0)
     # No class comes back after another.
-    is_sorted = len(classes) > 0 and np.count_nonzero(np.diff(classes)) < len(set(classes.tolist()))
+    is_sorted = int(np.count_nonzero(np.diff(classes))) < len(set(classes.tolist()))
     family = args.learner or _default_family(len(plan.class_names), is_sorted)
     if not plan.class_names and family in ("naive-bayes", "ecoc"):
         raise OptionError(

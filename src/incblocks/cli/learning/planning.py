@@ -1,6 +1,9 @@
 """Decides, from a new model's first table, what its predictors and classes are."""
 
 import argparse
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,7 +60,13 @@ class Planner:
         columns = [column for p, kind in self._kinds.items() if (column := self._column(p, kind, notes))]
         if not columns:
             raise self._table.error(" ".join(["no column can be used as a predictor.", *notes]))
-        return Plan(self._target_name, columns, self._classes(), notes)
+        classes = self._classes()
+        for name, values in [*((c.name, c.categories) for c in columns), (self._target_name, classes)]:
+            notes += [
+                f"In {name!r}, these look alike but are kept apart: {listed(alike)}."
+                for alike in _look_alikes(values)
+            ]
+        return Plan(self._target_name, columns, classes, notes)
 
     @property
     def open_names(self) -> set[str]:
@@ -161,6 +170,15 @@ class Planner:
                 "name all its classes with --set class_names=A,B, or give --task regression"
             )
         return values
+
+
+def _look_alikes(values: Any) -> Iterator[list[str]]:
+    """Texts that differ only in case, width, spacing or a full stop. It may be a slip, or may matter."""
+    groups = defaultdict(list)
+    for text in (value for value in values if isinstance(value, str)):
+        letters = unicodedata.normalize("NFKC", text).casefold().rstrip(".\0")
+        groups["".join(letters.split())].append(text)
+    return (group for group in groups.values() if len(group) > 1)
 
 
 def typed_labels(texts: list[str], is_text: bool) -> list[Any]:

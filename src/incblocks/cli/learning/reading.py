@@ -78,6 +78,7 @@ def listed(values: Iterable[object], most: int = 10) -> str:
 
 def oddity_notes(oddities: Oddities, encoder: Encoder, fate: str) -> Iterator[str]:
     """`fate` is what became of a row that could not be used."""
+    yield from encoder.table.notes
     for name in encoder.names:
         outcome = "encoded as no category" if name in encoder.categorical_names else fate
         if count := oddities.missing[name]:
