@@ -32,7 +32,8 @@ class Cell(NamedTuple):
     def __str__(self) -> str:
         if not self.has_learned:
             return "not learned"
-        text = f"{self.ratio:,.{0 if self.ratio >= 10 else 1 if self.ratio >= 1 else 2}f} {_INITIALS[self.peer]}".strip()
+        places = 0 if self.ratio >= 10 else 1 if self.ratio >= 1 else 2
+        text = f"{self.ratio:,.{places}f} {_INITIALS[self.peer]}".strip()
         return f"**{text}**" if self.ratio < 1 and self.peer != "incblocks" else text
 
 

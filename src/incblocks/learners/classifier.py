@@ -39,6 +39,11 @@ class IncrementalClassifier(Learner):
 
     def predict(self, X: Any, observations_in: str = "rows") -> NDArray[Any]:
         """The label of largest score for each row."""
+        row = self._one_row
+        if row is not None and observations_in == "rows":
+            labels: NDArray[Any] | None = row.predict(X, lambda: self._targets.array[row.choices])
+            if labels is not None:
+                return labels
         return self._answer(self._labels, X, observations_in)
 
     def predict_scores(self, X: Any, observations_in: str = "rows") -> Floats:

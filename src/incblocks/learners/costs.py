@@ -25,7 +25,7 @@ class PosteriorClassifier(IncrementalClassifier):
     def predict(self, X: Any, cost: Any = None, observations_in: str = "rows") -> NDArray[Any]:  # type: ignore[override]
         """The label of least expected cost for each row."""
         if cost is None:
-            return self._answer(self._labels, X, observations_in)
+            return super().predict(X, observations_in)
         return self._answer(
             lambda x: self._targets.array[self._predict(x, self._decision(cost))], X, observations_in
         )

@@ -77,6 +77,8 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         decoding: str | None = None,
     ) -> NDArray[Any]:
         """The label of largest score for each row."""
+        if binary_loss is None and decoding is None:
+            return super().predict(X, observations_in)
         with self._lock:
             model = self._decoding_by(binary_loss, decoding)
             return model._answer(model._labels, X, observations_in)

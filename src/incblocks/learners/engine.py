@@ -3,13 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from incblocks.kernels.runtime.compiler import compiled
 from incblocks.kernels.runtime.marks import Kernel
-from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.inputs import NO_WEIGHTS
 
 # Work space for chunks up to this size is kept between calls; a larger chunk's is freed after it.
 _ROWS_KEPT = 1024
@@ -28,8 +23,6 @@ class Engine:
         self._entries: dict[Kernel, Kernel] = {}
         self._chunk = new_chunk(1)
         self._chunk_rows = 1
-        self._row = np.empty((1, width))
-        self._row_cells = self._row[0].data
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Call a kernel on the state. Each kernel must always get the same kinds of argument."""
@@ -37,18 +30,6 @@ class Engine:
         if entry is None:
             entry = self._entries[kernel] = compiled(kernel, self.state, *arguments)
         return entry(self.state, *arguments)
-
-    def call_on_row(self, kernel: Kernel, row: NDArray[Any], target: Floats, weight: float | None) -> Any:
-        """Call a kernel that learns, on one row. None means that it is not `width` doubles."""
-        try:
-            self._row_cells[:] = row.data
-        except (ValueError, NotImplementedError):
-            return None
-        w = NO_WEIGHTS if weight is None else np.array(weight, ndmin=2)
-        entry = self._entries.get(kernel)
-        if entry is None:
-            return self.call(kernel, self._chunk, self._row, target, w)
-        return entry(self.state, self._chunk, self._row, target, w)
 
     def chunk(self, num_rows: int) -> Any:
         if num_rows <= self._chunk_rows:

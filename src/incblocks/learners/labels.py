@@ -55,10 +55,12 @@ def _plain_label(value: Any) -> Label | None:
 class Labels:
     """The classes that a model knows. A number is its own code; text is numbered as it arrives."""
 
+    width = 1
+
     def __init__(self, capacity: int, names: list[Label]) -> None:
         self.capacity = capacity
         self.names: list[Label] = []
-        self._codes: dict[Any, float] = {}
+        self.codes: dict[Any, float] = {}
         self._columns: dict[Any, Floats] = {}
         # The labels in the latest chunk that are not classes yet, by code.
         self._offered: dict[float, Label] = {}
@@ -69,7 +71,7 @@ class Labels:
     def _extend(self, names_by_code: dict[float, Label]) -> None:
         for code, name in names_by_code.items():
             self.names.append(name)
-            self._codes[name] = code
+            self.codes[name] = code
             self._columns[name] = np.array([[code]])
         self.is_open = len(self.names) < self.capacity
         self.is_text = bool(self.names) and isinstance(self.names[0], str)
@@ -77,7 +79,7 @@ class Labels:
 
     def write_to(self, classes: Classes) -> None:
         classes.count = len(self.names)
-        classes.labels[: len(self.names)] = list(self._codes.values())
+        classes.labels[: len(self.names)] = list(self.codes.values())
 
     def adopt_from(self, state: Any) -> None:
         """Take on the labels that the kernel has just admitted."""
@@ -98,18 +100,15 @@ class Labels:
         """Numbers stay doubles, with NaN for none. Text and booleans become objects, with None."""
         if self.array.dtype.kind in "if":
             return predictions
-        table: NDArray[Any] = np.full(int(max(self._codes.values())) + 2, None)
-        table[np.array(list(self._codes.values()), int)] = self.names
+        table: NDArray[Any] = np.full(int(max(self.codes.values())) + 2, None)
+        table[np.array(list(self.codes.values()), int)] = self.names
         return table.take(np.nan_to_num(predictions, nan=-1).astype(int))
-
-    def familiar(self, y: Any) -> Floats | None:
-        return self._columns.get(y) if isinstance(y, _SCALAR_TYPES) else None
 
     def encode(self, y: Any) -> Floats:
         """The codes of y, as n × 1. A missing label is NaN."""
         if type(y) is not np.ndarray:
-            if (column := self.familiar(y)) is not None:
-                return column
+            if isinstance(y, _SCALAR_TYPES) and y in self._columns:
+                return self._columns[y]
             if not self.is_open and (codes := self._of_categories(y)) is not None:
                 return codes
             y = as_array(y, "y")
@@ -119,7 +118,7 @@ class Labels:
             return column.astype(np.float64, order="C")
         values = (column if column.dtype.kind == "U" else as_array(column, "y")).ravel().tolist()
         try:
-            return _looked_up(values, self._codes)
+            return _looked_up(values, self.codes)
         except (KeyError, TypeError):
             return _looked_up(values, self._offer(values))
 
@@ -127,7 +126,7 @@ class Labels:
         """The codes of a pandas categorical column, if each of its categories is a class."""
         if kind_of(type(y)) != "pandas.Series" or not hasattr(y.dtype, "categories"):
             return None
-        table = [self._codes.get(category) for category in y.dtype.categories.tolist()]
+        table = [self.codes.get(category) for category in y.dtype.categories.tolist()]
         # A missing label's position is -1.
         return None if None in table else np.array([*table, np.nan]).take(y.array.codes)[:, None]
 
@@ -137,7 +136,7 @@ class Labels:
             distinct = dict.fromkeys(values)
         except TypeError:
             raise InputError("y must hold one label for each row, not lists of them") from None
-        codes = dict(self._codes)
+        codes = dict(self.codes)
         first_free_code = max(codes.values(), default=-1.0) + 1
         example = next(iter(codes), None)
         self._offered = {}

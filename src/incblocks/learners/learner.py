@@ -5,6 +5,7 @@ import functools
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
+from types import MethodType
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -27,6 +28,7 @@ from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
 from incblocks.learners.saving import Snapshot, argument_names
 from incblocks.learners.sparse import counting_from, pieces_of
+from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
 
 Learned = Mapping[str, NDArray[Any]]
 
@@ -37,10 +39,11 @@ class Targets(Protocol):
     # Whether learning may still add to the list of them.
     is_open: bool
 
-    def encode(self, y: Any) -> Floats: ...
+    @property
+    def width(self) -> int:
+        """The columns that they take in a kernel."""
 
-    def familiar(self, y: Any) -> Floats | None:
-        """One target as 1 × 1, if it needs no checking. The array may be used again."""
+    def encode(self, y: Any) -> Floats: ...
 
     def decode(self, predictions: Floats) -> NDArray[Any]: ...
 
@@ -233,14 +236,20 @@ class Learner(Model):
         with self._lock:
             engine = self._engine
             if type(X) is np.ndarray and engine.width:
-                return answer(read_predictors(X, engine.width, None))
+                self._expect_more_like(X)
+                return self._answer_dense(answer, read_predictors(X, engine.width, None))
             if len(pieces := pieces_of(X)) == 1:
-                return answer(self._predictors(X))
+                return self._answer_dense(answer, self._predictors(X))
             X, answers = X.tocsr(), []
             for rows in pieces:
                 with counting_from(rows):
                     answers.append(answer(self._predictors(X[rows])))
             return np.concatenate(answers)
+
+    def _answer_dense(self, answer: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
+        if x.size < CELLS_FOR_A_THREAD or self._has_callables or not isinstance(answer, MethodType):
+            return answer(x)
+        return in_threads(answer.__func__, self, x, self._engine.state.nbytes)
 
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:
         """A new or larger state takes the old one's place only if the step succeeds."""

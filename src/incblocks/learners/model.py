@@ -7,16 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
+from numpy import ndarray
 
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels.runtime.compiler import call
-from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats
-from incblocks.kernels.status import DIVERGED, OK
 from incblocks.learners.engine import Engine
 from incblocks.learners.inputs import transposing
+from incblocks.learners.one_row import OneRow
 from incblocks.learners.saving import Saveable
 
 if TYPE_CHECKING:
@@ -24,12 +23,14 @@ if TYPE_CHECKING:
 
 # It returns a kernel's status.
 Step = Callable[[Engine, Floats, Floats, Floats], Any]
+_FIT, _TEST_THEN_TRAIN = prequential.fit, prequential.update_metrics_and_fit
 
 
 class Model(Saveable):
     # Kernels release the GIL, and share scratch space even when they only predict.
     _lock: "threading.RLock"
     _has_callables: bool
+    _one_row: OneRow | None = None
 
     @property
     @abstractmethod
@@ -51,11 +52,8 @@ class Model(Saveable):
         """Learn from a chunk."""
         if observations_in != "rows":
             return transposing(self.fit, X, observations_in, y, weights)
-        with self._lock:
-            if self._has_callables:
-                self._learn(self._fit_in_python, X, y, weights)
-            elif not self._learns_row(prequential.fit, X, y, weights):
-                self._learn(_fit, X, y, weights)
+        if self._one_row is None or not self._one_row.learn(_FIT, X, y, weights):
+            self._learn_any(self._fit_in_python if self._has_callables else _fit, X, y, weights)
         return self
 
     def update_metrics_and_fit(
@@ -64,11 +62,9 @@ class Model(Saveable):
         """Score a chunk into the metrics, then learn from it."""
         if observations_in != "rows":
             return transposing(self.update_metrics_and_fit, X, observations_in, y, weights)
-        with self._lock:
-            if self._has_callables:
-                self._learn(self._test_then_train_in_python, X, y, weights)
-            elif not self._learns_row(prequential.update_metrics_and_fit, X, y, weights):
-                self._learn(_test_then_train, X, y, weights)
+        if self._one_row is None or not self._one_row.learn(_TEST_THEN_TRAIN, X, y, weights):
+            step = self._test_then_train_in_python if self._has_callables else _test_then_train
+            self._learn_any(step, X, y, weights)
         return self
 
     def reset(self) -> Self:
@@ -93,18 +89,15 @@ class Model(Saveable):
             files = model_files(self, to, name, weights, max_levels)
         return write_folder(Path(out), files)
 
-    def _learns_row(self, kernel: Kernel, X: Any, y: Any, weight: Any) -> bool:
-        """A short cut for one row of doubles with a familiar target. If it says no, nothing has changed."""
-        if type(X) is not np.ndarray or X.ndim != 1 or not (weight is None or isinstance(weight, float)):
-            return False
-        engine, learner = self._live_engine(), self._learner
-        target = learner._targets.familiar(y)
-        if target is None or not engine.width:
-            return False
-        status = engine.call_on_row(kernel, X, target, weight)
-        if status == DIVERGED:
-            raise learner._error(learner._engine, status, target)
-        return bool(status == OK)
+    def _learn_any(self, step: Step, X: Any, y: Any, weights: Any) -> None:
+        with self._lock:
+            self._learn(step, X, y, weights)
+            self._expect_more_like(X)
+
+    def _expect_more_like(self, X: Any) -> None:
+        is_row = type(X) is ndarray and X.ndim == 1 and not self._has_callables
+        if is_row and self._learner.num_predictors and (self._one_row is None or self._one_row.is_stale):
+            self._one_row = OneRow(self)
 
     def _fit_in_python(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         return _fit(engine, x, y, w)

@@ -49,16 +49,14 @@ class Responses:
 
     def __init__(self, count: int) -> None:
         self.count = count
-        self._single = np.empty((1, 1))
-        self._cell = self._single[0].data
 
-    def familiar(self, y: Any) -> Floats | None:
-        if not (isinstance(y, float) and self.count == 1):
-            return None
-        self._cell[0] = y  # type: ignore[call-overload]
-        return self._single
+    @property
+    def width(self) -> int:
+        return self.count
 
     def encode(self, y: Any) -> Floats:
+        if isinstance(y, float) and self.count == 1:
+            return np.array(y, ndmin=2)
         is_ready = type(y) is np.ndarray and y.dtype is FLOAT64 and y.flags.carray
         values: Floats = y if is_ready else as_floats(y, "y")
         if not self.count and values.ndim == 2 and values.shape[1]:
@@ -98,6 +96,11 @@ class IncrementalRegressor(Learner):
 
     def predict(self, X: Any, observations_in: str = "rows") -> Floats:
         """The response for each row, or a row of them if the model has several."""
+        row = self._one_row
+        if row is not None and observations_in == "rows":
+            responses: Floats | None = row.predict(X, row.outputs.copy)
+            if responses is not None:
+                return responses if len(responses) == 1 else responses[None]
         return self._answer(self._predict_codes, X, observations_in)
 
     @property

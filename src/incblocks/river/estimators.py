@@ -8,6 +8,7 @@ import numpy as np
 from river import base
 
 from incblocks.errors import NotFittedError, OptionError
+from incblocks.kernels.prequential import fit
 from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.frames import headings, kind_of
 from incblocks.learners.linear import LinearRegressor
@@ -39,7 +40,7 @@ class _Wrapper:
     def learn_one(self, x: Features, y: Any, w: float = 1.0) -> None:
         """Learn from one row."""
         shortcut = self._shortcut
-        if not (shortcut and w == 1.0 and shortcut.learn(x, y)):
+        if not (shortcut and shortcut.learn(fit, x, y, None if w == 1.0 else w)):
             self._learn_row(x, y, w)
 
     def _learn_row(self, x: Features, y: Any, w: float) -> None:
@@ -57,7 +58,8 @@ class _Wrapper:
         if self._shortcut is None or self._shortcut.is_stale:
             with self._model._lock:
                 name_predictors(self._model, keys.keys)
-                self._keys, self._shortcut = keys, Shortcut(self._model, keys)
+                self._keys = keys
+                self._shortcut = None if self._model._has_callables else Shortcut(self._model, keys)
 
     def _predicted(self, X: Any, default: Any) -> Any:
         try:
@@ -102,7 +104,8 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
 
     def predict_one(self, x: Features, **kwargs: Any) -> Any:
         """The label, or None before any row has been learned."""
-        if self._shortcut and (label := self._shortcut.predict(x)) is not None:
+        shortcut = self._shortcut
+        if shortcut and (label := shortcut.predict(x, shortcut.label)) is not None:
             return label
         try:
             return self._keys and self._model.predict(self._keys.row(x)).item()
@@ -117,7 +120,7 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
         """Each known label's probability."""
         targets = self._model._learner._targets
         if self._has_probabilities and self._shortcut and (not targets.is_open or self._multiclass):
-            scores = self._shortcut.predict(x, True)
+            scores = self._shortcut.predict(x, self._shortcut.outputs.tolist)
             if scores and len(scores) == len(targets.names) and sum(scores) > 0.5:
                 return dict(zip(targets.names, scores))  # noqa: B905 (`strict` is slow)
         labels, values = self._probabilities(self._keys and self._keys.row(x), 1)
@@ -172,7 +175,8 @@ class Regressor(_Wrapper, base.Regressor):  # type: ignore[misc]
 
     def predict_one(self, x: Features) -> float:
         """The response, or 0 before any row has been learned."""
-        response: float | None = self._shortcut.predict(x) if self._shortcut else None
+        shortcut = self._shortcut
+        response: float | None = shortcut.predict(x, shortcut.outputs.item) if shortcut else None
         if response is not None:
             return response
         try:

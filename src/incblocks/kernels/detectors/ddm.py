@@ -33,7 +33,11 @@ def variance_of_values(ddm: Ddm) -> float:
 
 @inline_kernel
 def deviation_of_mean(ddm: Ddm) -> float:
-    return sqrt(variance_of_values(ddm) / float(max(ddm.num_values, 1)))
+    """The root of the variance over the count, in one division."""
+    if ddm.num_values < 2:
+        return 0.0
+    count = ddm.num_values - 1 if ddm.is_unbiased else ddm.num_values
+    return sqrt(ddm.value_scatter / (ddm.value_weight * float(count)))
 
 
 @implements(observe, Ddm)

@@ -65,6 +65,12 @@ def is_refused(detector: Detector, value: float) -> bool:
 @kernel
 def first_refused(detector: Detector, values: Floats) -> int:
     """The index of the first value that cannot be used, or -1."""
+    # The usual answer comes from a loop with no way out, which is vectorised.
+    found = 0
+    for i in range(values.shape[0]):
+        found = 1 if is_refused(detector, values[i]) else found
+    if found == 0:
+        return -1
     for i in range(values.shape[0]):
         if is_refused(detector, values[i]):
             return i
