@@ -32,6 +32,12 @@ def model_bus(steps=1, means=(0, 10, 20), prior=(0.5, 0.3, 0.2), width=1):
     }
 
 
+def bus_of(kind, configs=None, /, width=1, **changes):
+    """One step of the bus that a Fit block starts with, with some of its fields changed."""
+    result = run_job(job(kind, configs, x=matrix([0] * width), y=matrix(np.nan)))
+    return result["outputs"]["mdl"] | {"values": [result["outputs"]["mdl"]["initial"] | changes]}
+
+
 def job(kind, configs=None, /, **inputs):
     steps = max((len(signal["values"]) for signal in inputs.values()), default=1)
     return {

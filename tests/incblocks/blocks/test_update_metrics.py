@@ -69,7 +69,12 @@ def test_ports_and_defaults_as_inserted():
         ("out", "double", "metrics"),
     ]
     configs = {config["name"]: config for config in block["configs"]}
-    assert set(configs["Metric"]["choices"]) == set(plain_rules.LOSSES)
+    assert set(configs["Metric"]["choices"]) == {
+        *plain_rules.LOSSES,
+        "crossentropy",
+        "mse",
+        "epsiloninsensitive",
+    }
     assert {name: config["default"] for name, config in configs.items()} == {
         "Class Names": [1, 2, 3],
         "Metric": "classiferror",
@@ -77,6 +82,7 @@ def test_ports_and_defaults_as_inserted():
         "Sampling Time (s)": -1,
         "Cost": [],
         "Chunks": "off",
+        "Multiple Responses": "off",
         "Observations In": "rows",
         "Show Weights Input": "off",
         "Show Reset Input": "off",

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import incblocks
-from incblocks.kernels.runtime import compiler, marks
+from incblocks.kernels.runtime import compiler, marks, primitives
 
 
 def _dispatching(function):
@@ -31,10 +31,13 @@ def interpret(monkeypatch):
     _import_everything()
     monkeypatch.setattr(compiler, "_compile", lambda function, kinds: _dispatching(function))
     for module_name, module in list(sys.modules.items()):
-        if module_name.startswith("incblocks.kernels."):
+        if module_name.startswith(("incblocks.kernels.", "incblocks.blocks.")):
             for name, value in list(vars(module).items()):
                 if callable(value) and value in marks.IMPLEMENTATIONS:
                     monkeypatch.setattr(module, name, _dispatching(value))
+                elif value is primitives.floor and module is not primitives:
+                    # Compiled code passes NaN and the infinities through, where Python's own raises.
+                    monkeypatch.setattr(module, name, np.floor)
 
 
 @pytest.fixture(params=["interpreted", pytest.param("compiled", marks=pytest.mark.slow)], autouse=True)

@@ -15,6 +15,7 @@ import pytest
 from numpy.testing import assert_equal
 
 import incblocks as ib
+from tests.incblocks.blocks.twins import assert_blocks_equal, configs_of, with_numbers_only
 from tests.incblocks.learners.configurations import (
     CONFIGURATIONS,
     FUNCTIONS,
@@ -242,3 +243,18 @@ def test_threads_can_share_a_model(case):
     for _ in range(32):
         in_turn.update_metrics_and_fit(X, y)
     assert_equal(state_of(model), state_of(in_turn))
+
+
+def test_blocks_equal_objects(case, tmp_path):
+    """From configs, through a reset; and from a model that was saved in mid-stream."""
+    new, X, y = case
+    model, y = with_numbers_only(new(), y)
+    copy.copy(model).fit(X[:8], y[:8]).save(tmp_path / "model.json")
+    saved = {"Initial Model": tmp_path / "model.json"}
+    kinds = {type(each) for each in getattr(model._learner, "binary_learners", [])}
+    if len(kinds) > 1 or getattr(model._learner, "distribution_names", "normal") != "normal":
+        with pytest.raises(ib.DiagramError, match="which the bus cannot carry"):
+            assert_blocks_equal(model, saved, X, y)
+        return
+    assert_blocks_equal(model, configs_of(model), X, y, reset_at=12)
+    assert_blocks_equal(ib.load(tmp_path / "model.json"), saved, X[8:], y[8:])

@@ -45,15 +45,19 @@ def assert_readable(model, backward_lines=0):
 @pytest.mark.parametrize("file", sorted(SHIPPED.glob("*.json")), ids=lambda file: file.stem)
 def test_a_shipped_diagram_is_rebuilt_with_every_block_and_wire(file, tmp_path):
     model, document = Recorded(tmp_path, file), json.loads(file.read_text(encoding="utf-8"))
-    assert list(model.blocks) == [block["name"] for block in document["blocks"]]
+    own = {name: block for name, block in model.blocks.items() if not name.endswith(" u double")}
+    assert list(own) == [block["name"] for block in document["blocks"]]
 
     def end(block, number, kind):
+        if block["name"] not in own:
+            # A Data Type Conversion that the script has put on the wire.
+            return end(*model.source(block, 1), kind)
         ports = model.inside(block, kind)
         return f"{block['name']}." + (ports[number - 1]["name"] if ports else {"In1": "u", "Out1": "y"}[kind])
 
     wires = [
         (end(*model.source(block, number), "Out1"), end(block, number, "In1"))
-        for block in model.blocks.values()
+        for block in own.values()
         for number in range(1, block["inputs"] + 1)
     ]
     assert sorted(wires) == sorted((wire["from"], wire["to"]) for wire in document["wires"])

@@ -58,7 +58,7 @@ class NetworkFields(Record):
     mu: Floats = signal()
     sigma: Floats = signal()
     trust: Floats = signal()
-    flat_output: Floats = signal()
+    offset: Floats = signal()
     # These three have no rows on a classifier's bus.
     response_mean: Floats = signal()
     response_std: Floats = signal()
@@ -96,7 +96,7 @@ def write_network(fields: NetworkFields, model: Any) -> None:
         fields.sigma[j, 0] = network.scales[j]
     fields.trust[0, 0] = network.trust
     for q in range(network.num_outputs):
-        fields.flat_output[q, 0] = network.flat_outputs[q]
+        fields.offset[q, 0] = network.offsets[q]
     for q in range(fields.response_mean.shape[0]):
         fields.response_mean[q, 0] = network.centres[network.num_predictors + q]
         fields.response_std[q, 0] = network.scales[network.num_predictors + q]
@@ -141,7 +141,7 @@ def read_network(fields: NetworkFields, model: Any, link: Link) -> int:
         network.scales[j] = fields.sigma[j, 0] if fields.sigma[j, 0] > 0.0 else 1.0
     network.trust = fields.trust[0, 0]
     for q in range(network.num_outputs):
-        network.flat_outputs[q] = fields.flat_output[q, 0]
+        network.offsets[q] = fields.offset[q, 0]
     for q in range(fields.response_mean.shape[0]):
         deviation = fields.response_std[q, 0]
         network.centres[network.num_predictors + q] = fields.response_mean[q, 0]
@@ -174,7 +174,7 @@ class _NetworkAdapter(Adapter):
             mu=bus["Mu"],
             sigma=bus["Sigma"],
             trust=bus["Trust"],
-            flat_output=bus["FlatOutput"],
+            offset=bus["Offset"],
             response_mean=bus.get("ResponseMean", ABSENT),
             response_std=bus.get("ResponseStd", ABSENT),
             response_transform=bus.get("ResponseTransform", ABSENT),
@@ -188,7 +188,7 @@ class _NetworkAdapter(Adapter):
 
     def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
         hidden, count = bus["LayerSizes"].shape[1], len(bus["Parameters"])
-        widths = [reading.num_predictors, *[1] * hidden, len(bus["FlatOutput"])]
+        widths = [reading.num_predictors, *[1] * hidden, len(bus["Offset"])]
         narrow = new_network(widths, ["none"] * hidden, self.is_classifier)
         # Every unit past the predictors has a weight and a bias, so this is room for any layers that fit.
         room = {"num_parameters": count, "num_units": reading.num_predictors + count // 2}
@@ -209,7 +209,7 @@ _NETWORK_FIELDS = (
 NETWORK_CLASSIFICATION = _NetworkAdapter(
     Bus(
         "NetworkClassification",
-        (*_NETWORK_FIELDS, Field("FlatOutput", "double", ("K", 1)), *CLASS_FIELDS, SCORE_TRANSFORM_FIELD),
+        (*_NETWORK_FIELDS, Field("Offset", "double", ("K", 1)), *CLASS_FIELDS, SCORE_TRANSFORM_FIELD),
     ),
     "a neural network classifier",
     ("classiferror", "mincost", *MARGIN_LOSSES, "crossentropy"),
@@ -220,7 +220,7 @@ NETWORK_REGRESSION = _NetworkAdapter(
         "NetworkRegression",
         (
             *_NETWORK_FIELDS,
-            *(Field(name, "double", ("Q", 1)) for name in ("FlatOutput", "ResponseMean", "ResponseStd")),
+            *(Field(name, "double", ("Q", 1)) for name in ("Offset", "ResponseMean", "ResponseStd")),
             *STATUS_FIELDS,
             Field("ResponseTransform", "uint16", (1, 1)),
         ),

@@ -9,8 +9,8 @@ sigmoid, [1,H].</li>
 <li><b>Mu</b> (<code>double</code>) – the centres that are taken from the predictors, whether given, estimated or found
 in tuning, [P,1].</li>
 <li><b>Sigma</b> (<code>double</code>) – the scales that they are then divided by, [P,1].</li>
-<li><b>Trust</b> (<code>double</code>) – the share of an output's distance from FlatOutput that is kept, which falls
-while the network does not help on new observations, [1,1].</li>
+<li><b>Trust</b> (<code>double</code>) – the factor on the last layer's outputs, which L-BFGS lowers while the network
+does not help on new observations, [1,1].</li>
 """
 
 NETWORK_BULLETS = """

@@ -14,6 +14,7 @@ from incblocks.blocks.core.signals import copy_signal, describe_shape
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats, Record, option
 from incblocks.kernels.status import OK
+from incblocks.learners.classifier_options import default_cost
 from incblocks.learners.options import MAX_CLASSES
 
 X_SHAPE = Refusal("x-shape", "x does not have the shape that the configs call for")
@@ -118,7 +119,8 @@ def cost_matrix(config: Mapping[str, Any]) -> Floats | None:
     cost, count = as_matrix(COST, config[COST.name]), len(config[CLASS_NAMES.name])
     if cost.shape != (count, count):
         raise RefusedError(BAD_COST, f"Cost is {describe_shape(cost.shape)}, but there are {count} classes")
-    return cost
+    # As the objects do, so that the two agree to the last bit.
+    return None if np.array_equal(cost, default_cost(count)) else cost
 
 
 def check_num_responses(columns: int, count: int, title: str) -> None:

@@ -68,7 +68,7 @@ step. The observations pass through the estimation, tuning and warm-up periods, 
 """,
     NETWORK_FIELDS,
     """
-<li><b>FlatOutput</b> (<code>double</code>) – the outputs that L-BFGS falls back on, [K,1].</li>
+<li><b>Offset</b> (<code>double</code>) – what is then added to each output, [K,1].</li>
 """,
     PRIOR_FIELD,
     """

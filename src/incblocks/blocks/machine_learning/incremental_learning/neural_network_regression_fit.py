@@ -73,7 +73,7 @@ step. The observations pass through the estimation, tuning and warm-up periods, 
 """,
     NETWORK_FIELDS,
     """
-<li><b>FlatOutput</b> (<code>double</code>) – the outputs that L-BFGS falls back on, [Q,1].</li>
+<li><b>Offset</b> (<code>double</code>) – what is then added to each output, [Q,1].</li>
 <li><b>ResponseMean</b> (<code>double</code>) – the centres that are added to the outputs at the end, [Q,1].</li>
 <li><b>ResponseStd</b> (<code>double</code>) – the scales that multiply them before that, [Q,1].</li>
 <li><b>CanPredict</b> (<code>bool</code>) – whether weights were given, or the estimation period has been passed,
