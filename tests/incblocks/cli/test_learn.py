@@ -72,7 +72,7 @@ def test_every_class_and_category_of_a_sorted_file_is_learned(learn, learner, mo
     result = learn(f"a.csv --target y --model m.json {learner}")
     assert (result["class_names"], result["columns"][1]["categories"]) == ([0, 1, 2], ["a", "b", "c"])
     assert (result["rows"], learned("m.json")["class_rows"]) == (150, [50, 50, 50])
-    assert learned("m.json")["num_trained"] == 150 or "network" in learner
+    assert learned("m.json")["num_trained"] == 150
     assert (result["learner"] == "naive-bayes") == (not learner) == (not result["notes"])
 
 
@@ -146,6 +146,11 @@ def test_labels_that_look_alike_and_a_row_of_totals_are_named(learn):
     ]
 
 
+def test_a_categorical_target_keeps_its_numbers_as_written(learn):
+    Path("a.csv").write_text("u,y\n1,007\n2,7\n")
+    assert learn("a.csv --target y --categorical y")["class_names"] == ["007", "7"]
+
+
 def test_columns_that_cannot_be_used_are_named(learn):
     frame = readings(200)[["u", "state"]].assign(
         day="2024-01-31", serial=[f"s{i}" for i in range(200)], price="$5", blank="", gear=[1, 2] * 100
@@ -183,6 +188,8 @@ REFUSALS = {
     "--target state --set LearnRate=1": "no option 'LearnRate': did you mean 'learn_rate'",
     "--target state --set solver=fast": "solver must be one of",
     "--target state --set buffer_size=1": "--set buffer_size needs --drift",
+    "--target state --drift ddm --set detector.name=1": "no option 'detector.name'",
+    "--target state --model .": "is not a file",
     "--target state --set solver": "--set takes OPTION=VALUE",
     "--target state --set class_names=x,y": "no row can be learned from. 'state' is new to the model in 1,200 rows",
     "--target level --learner naive-bayes --task classification": "more classes than the limit of 1,000",

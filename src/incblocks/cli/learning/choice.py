@@ -52,7 +52,7 @@ class _Options:
 
     def __init__(self, given: dict[str, Any]) -> None:
         self.left = dict(given)
-        self._accepted: list[str] = ["class_names"]
+        self._accepted: dict[str, None] = {}
 
     def take(self, maker: Callable[..., Any], but: Callable[..., Any] | None = None) -> dict[str, Any]:
         others = (*FIXED, *(inspect.signature(but).parameters if but else ()))
@@ -60,15 +60,15 @@ class _Options:
         return self.take_named(names)
 
     def take_named(self, names: list[str]) -> dict[str, Any]:
-        self._accepted += names
+        self._accepted |= dict.fromkeys(names)
         return {name: self.left.pop(name) for name in names if name in self.left}
 
-    def refuse_any_left(self, family: str) -> None:
+    def refuse_any_left(self, family: str, has_drift: bool) -> None:
         for name in self.left:
             is_for_drift = (
                 name.startswith(DETECTOR) or name in inspect.signature(DriftAwareLearner).parameters
             )
-            if is_for_drift and name not in FIXED:
+            if is_for_drift and not has_drift and name not in FIXED:
                 raise OptionError(f"--set {name} needs --drift")
         refuse_unknown(f"the {family} learner", self.left, self._accepted)
 
@@ -95,7 +95,7 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
     names = [name for column in plan.columns for name in column.predictor_names]
     learner._engine.names = names if len(set(names)) == len(names) else None
     model = _drift_aware(learner, args.drift, not plan.class_names, options) if args.drift else learner
-    options.refuse_any_left(family)
+    options.refuse_any_left(family, bool(args.drift))
     if is_sorted and family != "naive-bayes":
         plan.notes.append(
             f"The first {counted(len(classes), 'row')} are in order of class. If all are, shuffle them, "
@@ -135,7 +135,9 @@ def _network(plan: Plan, options: _Options, sorted_rows: Floats | None) -> Learn
     if solver == FreeRexOptions.solver:
         solver_options = options.take(FreeRexOptions)
     else:
-        solver_options = {"tuning_period": PERIOD, **options.take(MiniBatchLBFGSOptions)}
+        # Like an estimation period, tuning could take all the rows of a sorted file's first class.
+        period = PERIOD if sorted_rows is None else 0
+        solver_options = {"tuning_period": period, **options.take(MiniBatchLBFGSOptions)}
     given = options.take(maker)
     defaults = {
         "training_options": training_options(solver, **solver_options),
@@ -178,9 +180,9 @@ def _scaling(given: dict[str, Any], sorted_rows: Floats | None) -> dict[str, Any
 
 
 def _drift_aware(learner: Learner, method: str, is_regression: bool, options: _Options) -> Model:
-    own = {
-        n.removeprefix(DETECTOR): options.left.pop(n) for n in list(options.left) if n.startswith(DETECTOR)
-    }
+    names = inspect.signature(type(drift_detector(method))).parameters
+    taken = options.take_named([DETECTOR + name for name in names])
+    own = {name.removeprefix(DETECTOR): value for name, value in taken.items()}
     detector = drift_detector(method, **{"input_type": "continuous" if is_regression else "binary", **own})
     given = {"training_period": math.inf, **options.take(DriftAwareLearner)}
     return DriftAwareLearner(learner, drift_detector=detector, **given)

@@ -43,6 +43,8 @@ def require_folder(path: Path) -> None:
 def held(path: Path) -> Iterator[None]:
     """The system lets go of the lock if the run is killed."""
     require_folder(path)
+    if path.exists() and not path.is_file():
+        raise SavedModelError(f"{path} is not a file that a model could be kept in")
     real = path.resolve()
     lock = filelock.FileLock(real.with_name(f".{real.name}.lock"))
     try:

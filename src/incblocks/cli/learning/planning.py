@@ -10,13 +10,14 @@ from typing import Any
 from incblocks.cli.learning.reading import chosen, listed, named, with_progress
 from incblocks.cli.learning.settings import Settings
 from incblocks.errors import LimitError, OptionError
-from incblocks.learners.options import MAX_CLASSES, MAX_PREDICTORS
+from incblocks.learners.options import MAX_CLASSES
 from incblocks.tables.cells import BOOLEANS, Numbers
 from incblocks.tables.encoding import ONE_HOT, Column
 from incblocks.tables.survey import Census, Kind, kind_of, recount
 from incblocks.tables.table import Batch, Table
 
 MOST_CATEGORIES = 1000
+MOST_ASKED_CATEGORIES = 100_000
 # Up to this many whole numbers are taken for classes, and this many texts for categories even if none repeats.
 FEW = 20
 _NUMERIC = (Kind.NUMBERS, Kind.BOOLEANS)
@@ -93,7 +94,7 @@ class Planner:
 
     def _new_censuses(self) -> dict[int, Census]:
         censuses = {
-            p: Census(p, is_text=True, most=MAX_PREDICTORS if p in self._forced else MOST_CATEGORIES)
+            p: Census(p, is_text=True, most=MOST_ASKED_CATEGORIES if p in self._forced else MOST_CATEGORIES)
             for p, kind in self._kinds.items()
             if kind is Kind.TEXT and p not in self._given and self._table.column_names[p]
         }
@@ -105,6 +106,8 @@ class Planner:
         return censuses
 
     def _target_kind(self) -> Kind:
+        if self._target in self._forced:
+            return Kind.TEXT
         kind = kind_of(self.sample.columns[self._target], share=1.0 if self._needs_classes else 0.5)
         if self._needs_classes and kind not in (*_NUMERIC, Kind.OTHER):
             return Kind.TEXT
