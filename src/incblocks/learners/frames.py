@@ -11,11 +11,18 @@ from incblocks.errors import InputError
 _POLARS_NUMBERS = ("Float", "Int", "UInt", "Boolean")
 _ARROW_NUMBERS = ("double", "float", "int", "uint", "bool")
 _ARROW_TABLES = ("pyarrow.Table", "pyarrow.RecordBatch")
+_KINDS: dict[type, str] = {}
 
 
-@functools.cache
-def kind_of(container: type) -> str:
+def kind_of(value: object) -> str:
     """Such as "pandas.DataFrame" or "scipy.sparse", for a subclass too. Empty for anything else."""
+    try:
+        return _KINDS[type(value)]
+    except KeyError:
+        return _KINDS.setdefault(type(value), _kind(type(value)))
+
+
+def _kind(container: type) -> str:
     for base in container.__mro__:
         library = base.__module__.partition(".")[0]
         if base.__module__.startswith("scipy.sparse"):
@@ -27,7 +34,7 @@ def kind_of(container: type) -> str:
 
 def headings(X: Any) -> list[Any]:
     """What a frame, or one of its rows, calls its columns."""
-    kind = kind_of(type(X))
+    kind = kind_of(X)
     if kind in ("pandas.DataFrame", "pandas.Series"):
         return list(X.axes[-1].tolist())
     if kind in _ARROW_TABLES:
@@ -54,12 +61,12 @@ def with_columns(X: Any, names: list[str]) -> Any:
     if missing := set(names).difference(given):
         listed = ", ".join(repr(name) for name in names if name in missing)
         raise InputError(f"X has no column {listed:.200}; its columns are {', '.join(given):.200}")
-    return X.select(names) if kind_of(type(X)) in _ARROW_TABLES else X[names]
+    return X.select(names) if kind_of(X) in _ARROW_TABLES else X[names]
 
 
 def unframed(values: Any) -> Any:
     """A frame or a column as an array or lists, by the quickest way that keeps each value what it is."""
-    kind = kind_of(type(values))
+    kind = kind_of(values)
     if kind == "pandas.DataFrame":
         return _pandas_values(values)
     if kind == "pandas.Series":
@@ -69,7 +76,7 @@ def unframed(values: Any) -> Any:
         is_numeric = all(map(_is_polars_number, set(map(type, values.dtypes))))
         return values.to_numpy(order="c") if is_numeric else values.rows()
     if kind == "polars.Series":
-        is_plain = _is_polars_number(type(values.dtype)) and not values.has_nulls()
+        is_plain = _is_polars_number(values.dtype.__class__) and not values.has_nulls()
         return values.to_numpy() if is_plain else np.fromiter(values.to_list(), object, len(values))
     if kind in _ARROW_TABLES and not all(str(t).startswith(_ARROW_NUMBERS) for t in values.schema.types):
         return list(zip(*(column.to_pylist() for column in values.columns), strict=True))

@@ -56,7 +56,7 @@ def read_predictors(X: Any, width: int, names: list[str] | None, num_labels: int
 def by_rows(X: Any, observations_in: str) -> Any:
     """The transpose of an X whose observations are in its columns."""
     one_of("observations_in", observations_in, ("rows", "columns"))
-    is_labelled = kind_of(type(X)) == "pandas.DataFrame" or is_sparse(X)
+    is_labelled = kind_of(X) == "pandas.DataFrame" or is_sparse(X)
     return (X if is_labelled else as_array(X, "X")).T
 
 
@@ -84,7 +84,7 @@ def as_column(array: NDArray[Any], what: str) -> NDArray[Any]:
 
 def as_array(values: Any, what: str) -> NDArray[Any]:
     """An array of numbers if that is all there is; otherwise of objects, each as it was given."""
-    if kind_of(type(values)):
+    if kind_of(values):
         values = densified(values) if is_sparse(values) else unframed(values)
     elif type(values) is not np.ndarray and np.ma.isMaskedArray(values):
         return np.where(np.ma.getmaskarray(values), None, values.data)  # type: ignore[call-overload,no-any-return]

@@ -124,7 +124,7 @@ class Labels:
 
     def _of_categories(self, y: Any) -> Floats | None:
         """The codes of a pandas categorical column, if each of its categories is a class."""
-        if kind_of(type(y)) != "pandas.Series" or not hasattr(y.dtype, "categories"):
+        if kind_of(y) != "pandas.Series" or not hasattr(y.dtype, "categories"):
             return None
         table = [self.codes.get(category) for category in y.dtype.categories.tolist()]
         # A missing label's position is -1.

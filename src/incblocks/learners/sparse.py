@@ -12,7 +12,7 @@ _CELLS_IN_A_PIECE = 2**20
 
 
 def is_sparse(X: Any) -> bool:
-    return kind_of(type(X)) == "scipy.sparse"
+    return kind_of(X) == "scipy.sparse"
 
 
 def densified(X: Any) -> Any:

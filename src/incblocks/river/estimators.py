@@ -61,6 +61,12 @@ class _Wrapper:
                 self._keys = keys
                 self._shortcut = None if self._model._has_callables else Shortcut(self._model, keys)
 
+    def _row_to_predict(self, keys: Keys, x: Features) -> Any:
+        # A model that was opened or unpickled may never learn again, and should still be quick.
+        if self._model.num_predictors:
+            self._settle(keys)
+        return keys.row(x)
+
     def _predicted(self, X: Any, default: Any) -> Any:
         try:
             return np.full(len(X), default) if self._keys is None else self._model.predict(self._keys.rows(X))
@@ -108,7 +114,7 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
         if shortcut and (label := shortcut.predict(x, shortcut.label)) is not None:
             return label
         try:
-            return self._keys and self._model.predict(self._keys.row(x)).item()
+            return self._keys and self._model.predict(self._row_to_predict(self._keys, x)).item()
         except NotFittedError:
             return None
 
@@ -123,13 +129,13 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
             scores = self._shortcut.predict(x, self._shortcut.outputs.tolist)
             if scores and len(scores) == len(targets.names) and sum(scores) > 0.5:
                 return dict(zip(targets.names, scores))  # noqa: B905 (`strict` is slow)
-        labels, values = self._probabilities(self._keys and self._keys.row(x), 1)
+        labels, values = self._probabilities(self._keys and self._row_to_predict(self._keys, x), 1)
         return dict(zip(labels, values.tolist()[0], strict=True))
 
     def predict_proba_many(self, X: Any) -> Any:
         """A frame of X's library, with a column for each known label."""
         labels, values = self._probabilities(self._keys and self._keys.rows(X), len(X))
-        if kind_of(type(X)).startswith("pandas"):
+        if kind_of(X).startswith("pandas"):
             return type(X)(values, columns=labels, index=X.index)
         return type(X)(values, schema=list(map(str, labels)), orient="row")
 
@@ -180,7 +186,9 @@ class Regressor(_Wrapper, base.Regressor):  # type: ignore[misc]
         if response is not None:
             return response
         try:
-            return float(self._model.predict(self._keys.row(x)).item()) if self._keys else 0.0
+            return (
+                float(self._model.predict(self._row_to_predict(self._keys, x)).item()) if self._keys else 0.0
+            )
         except NotFittedError:
             return 0.0
 
@@ -230,7 +238,7 @@ def _read_features(features: Sequence[Hashable] | None, learner: Any) -> Keys | 
 
 
 def _column_like(frame: Any, values: Any) -> Any:
-    if kind_of(type(frame)).startswith("pandas"):
+    if kind_of(frame).startswith("pandas"):
         import pandas as pd
 
         return pd.Series(values, index=frame.index)

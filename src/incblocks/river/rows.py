@@ -53,7 +53,7 @@ class Keys:
 
     def rows(self, frame: Any) -> Floats:
         given = headings(frame)
-        if not kind_of(type(frame)).endswith(".DataFrame"):
+        if not kind_of(frame).endswith(".DataFrame"):
             raise InputError(
                 f"{self.what.upper()} must be a pandas or Polars frame, not {type(frame).__name__}"
             )

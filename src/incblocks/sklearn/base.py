@@ -67,7 +67,8 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Start again from `learner`, and learn from all the rows, a chunk at a time."""
         chunk_size = options.whole_number("chunk_size", self.chunk_size, 1)
-        vars(self).pop("learner_", None)
+        if hasattr(self, "learner_"):
+            del self.learner_
         X, y, weights = self._read(X, y, sample_weight, is_first=True)
         model = self._new_model(y, classes=y)
         random = _shuffler(model)
@@ -91,7 +92,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
             X, y, weights = self._read(X, y, sample_weight, is_first=True)
             self._adopt(self._new_model(y, classes).fit(X, y, weights))
             return self
-        labels = y.to_numpy() if kind_of(type(y)).endswith(".Series") else y
+        labels = y.to_numpy() if kind_of(y).endswith(".Series") else y
         if (
             self._is_familiar(X)
             and type(labels) is np.ndarray
@@ -139,9 +140,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
             is_alike = names is None and X.dtype.kind == "f"
         else:
             is_alike = (
-                names is not None
-                and kind_of(type(X)).endswith(".DataFrame")
-                and headings(X) == names.tolist()
+                names is not None and kind_of(X).endswith(".DataFrame") and headings(X) == names.tolist()
             )
         return is_alike and X.shape[1:] == (self.n_features_in_,) and X.shape[0] > 0
 

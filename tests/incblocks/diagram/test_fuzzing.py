@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import incblocks as ib
 from incblocks.blocks.core.manifest import manifest
-from incblocks.diagram.document import Diagram
+from incblocks.diagram.document import FORMAT, Diagram
 from incblocks.diagram.simulation import program_of
 from tests.fuzzing import EXAMPLES, FUZZING, edited
 from tests.incblocks.learners.interpreting import interpret
@@ -18,9 +18,23 @@ from tests.incblocks.learners.interpreting import interpret
 SAMPLES = sorted((Path(__file__).parents[3] / "samples" / "diagrams").glob("*.json"))
 
 
-def with_defaults(path, blocks):
+def lone(block_type):
+    """A block that learns, and is fed from outside."""
+    inports = [
+        {"name": "x", "type": "Sources/Inport", "configs": {"Shape": [1, 2]}},
+        {"name": "y", "type": "Sources/Inport"},
+    ]
+    wires = [{"from": f"{port}.y", "to": f"Fit.{port}"} for port in "xy"]
+    return {
+        "format": FORMAT,
+        "version": 1,
+        "blocks": [*inports, {"name": "Fit", "type": block_type}],
+        "wires": wires,
+    }
+
+
+def with_defaults(document, blocks):
     """So that the edits reach every config, and not only those that the sample sets."""
-    document = json.loads(path.read_text())
     for entry in document["blocks"]:
         configs = blocks[entry["type"]]["configs"]
         entry["configs"] = {
@@ -42,7 +56,9 @@ def runs(document):
 def test_any_edit(count, monkeypatch):
     interpret(monkeypatch)
     blocks = {block["type"]: block for block in manifest()["blocks"]}
-    documents, outcomes = [with_defaults(path, blocks) for path in SAMPLES], set()
+    documents = [json.loads(path.read_text()) for path in SAMPLES]
+    documents += [lone(name) for name in blocks if name.endswith("_Fit")]
+    documents, outcomes = [with_defaults(document, blocks) for document in documents], set()
 
     @settings(FUZZING, max_examples=count)
     @given(st.sampled_from(documents).flatmap(edited))
