@@ -1,26 +1,44 @@
 PYTHON ?= python3
 VENV := .venv
-export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: site plots verify test slow-checks installed lint samples bench clean
+.PHONY: site sample-check plots verify test slow-checks installed lint samples bench clean always
+.DELETE_ON_ERROR:
 
 # A language or a peer whose toolchain is missing shows as "not run". CI sets this empty, to fail instead.
 UNAVAILABLE ?= --allow-unavailable
 
-site: $(VENV)/.group-peers plots
-	$(VENV)/bin/blockproof sample --check
-	$(VENV)/bin/blockproof conform $(UNAVAILABLE)
+# How many plots are drawn, and how many implementations graded, at once.
+JOBS ?= 2
+
+# Each blockproof command skips its work when nothing that it depends on has changed: see depends_on in pyproject.toml.
+site: $(VENV)/.group-peers
+	@$(MAKE) --no-print-directory --silent --jobs $(JOBS) plots sample-check
+	$(VENV)/bin/blockproof conform --jobs $(JOBS) $(UNAVAILABLE)
 	$(VENV)/bin/blockproof check
 	$(VENV)/bin/blockproof docs --out build/site
 
-# The manual shows these, so they are made afresh for each site.
-plots: $(VENV)/.project
-	mkdir -p build/plots
-	cd build/plots && for example in ../../docs/examples/drift/*.py; do MPLBACKEND=agg python $$example || exit; done
+sample-check: $(VENV)/.project
+	$(VENV)/bin/blockproof sample --check
+
+# The manual shows these. Each drift example saves a picture of its own name.
+plots: build/plots/monday.png $(patsubst docs/examples/drift/%.py,build/plots/%.png,$(wildcard docs/examples/drift/*.py))
+
+build/plots/%.png: build/plots/sources.txt
+	cd build/plots && MPLBACKEND=agg python ../../docs/examples/drift/$*.py
+
+build/plots/monday.png: build/plots/sources.txt
 	cd build/plots && python ../../docs/examples/tutorial/readings.py && incblocks learn monday.csv --target state --drift hddma --plot monday.png
 
+# Rewritten only when a source or a package has changed, come or gone, which dates alone would not show.
+build/plots/sources.txt: $(VENV)/.project always
+	@mkdir -p $(@D)
+	@{ find src docs/examples -type f ! -path '*/__pycache__/*' -exec cksum {} +; \
+	   ls -d $(VENV)/lib/*/site-packages/*.dist-info; } | sort > $@.new
+	@if cmp -s $@.new $@; then rm $@.new; else rm -f $(@D)/*.png; mv $@.new $@; fi
+
 verify: $(VENV)/.project
-	$(VENV)/bin/blockproof conform --group Exports $(UNAVAILABLE)
+	$(VENV)/bin/blockproof conform --jobs $(JOBS) --group Exports $(UNAVAILABLE)
 
 test: $(VENV)/.group-test
 	$(VENV)/bin/pytest -n 2

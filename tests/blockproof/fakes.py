@@ -55,4 +55,4 @@ class FakeLibrary:
         return json.loads(reply)["manifest"]
 
     def load(self):
-        return load_library(load_settings(self.folder))
+        return load_library(load_settings(self.folder), cached=True)

@@ -13,6 +13,7 @@ from blockproof.cache import Slot, digest
 from blockproof.checks import BlockFacts
 from blockproof.claims.audit import audit_library
 from blockproof.description import TextReader, read_banner, read_description
+from blockproof.inputs import note_listing
 from blockproof.manifest import Block, Manifest
 from blockproof.rig.recorder import record_samples
 from blockproof.rig.sample import Sample
@@ -27,6 +28,8 @@ BATCH = 25
 def examine(
     settings: Settings, manifest: Manifest, blocks: Sequence[Block], adapter: Adapter | None
 ) -> list[BlockFacts]:
+    # What the reports say is evidence for some claims.
+    note_listing(settings.reports_folder)
     samples: Mapping[str, Sample] = {}
     if settings.samples:
         samples = read_samples(settings.samples, blocks)
@@ -68,7 +71,9 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
         groups[zlib.crc32(block.type.encode()) % 2 ** (count.bit_length() - 1)].append(block)
     library = replace(manifest, blocks=())
     slots = {
-        number: Slot[_Batch](settings, f"batch {number}", library, [block.type for block in blocks])
+        number: Slot[_Batch](
+            settings, f"batch {number}", library, [block.type for block in blocks], enabled=cached
+        )
         for number, blocks in groups.items()
     }
 
@@ -83,14 +88,14 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
         names = {each.block.type for each in found} | {link.block for rig in rigs for link in rig.chain}
         return _Batch({name: entry(name) for name in names}, pickle.dumps(list(map(_portable, found))))
 
-    kept = {number: batch for number, slot in slots.items() if cached and (batch := slot.read())}
+    kept = {number: batch for number, slot in slots.items() if (batch := slot.read())}
     kept = {
         n: batch
         for n, batch in kept.items()
         if all(entry(name) == was for name, was in batch.entries.items())
     }
     fresh = in_parallel(
-        lambda number: slots[number].fill(lambda: work(number)) if cached else work(number),
+        lambda number: slots[number].fill(lambda: work(number)),
         [number for number in groups if number not in kept],
     )
     facts = {}

@@ -4,7 +4,7 @@ import errno
 import hashlib
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -39,11 +39,31 @@ def _listing(folder: Path) -> str:
     return _digest(ascii(sorted(map(str, folder.rglob("*")))).encode())
 
 
+def tree_digest(path: Path) -> str:
+    """Of a file's content, or of the names and contents of all that a folder holds, Python's bytecode aside."""
+    names, visited = [""], set()
+    for folder, folders, files in os.walk(path, followlinks=True):
+        is_new = (target := os.path.realpath(folder)) not in visited
+        visited.add(target)
+        folders[:] = sorted(name for name in folders if is_new and name != "__pycache__")
+        names += [os.path.relpath(f"{folder}/{name}", path) for name in sorted(files)]
+    return _digest(ascii([(name, _whole_content(path / name)) for name in names]).encode())
+
+
+def _whole_content(path: Path) -> str | None:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
 _QUESTIONS: dict[str, Callable[[Path], str | None]] = {
     "content": _content,
     "is-file": lambda path: str(path.is_file()),
     "listing": _listing,
     "target": lambda path: str(path.resolve()),
+    "tree": tree_digest,
 }
 
 
@@ -88,13 +108,21 @@ def resolved(path: Path) -> Path:
 
 
 def note_listing(folder: Path) -> None:
-    merge({f"listing {folder}": _listing(folder)})
+    if _watched.get() is not None:
+        merge({f"listing {folder}": _listing(folder)})
+
+
+def note_tree(path: Path) -> None:
+    if _watched.get() is not None:
+        merge({f"tree {path}": tree_digest(path)})
+
+
+def note_unrepeatable() -> None:
+    """The same inputs might give another result, so neither it nor what is built on it may be used again."""
+    merge({"is-file .": _UNSTEADY})
 
 
 @cache
 def toolkit_digest() -> str:
-    """Changes with the toolkit's code, templates and styles."""
-    files = sorted(
-        file for file in Path(__file__).parent.rglob("*") if file.suffix in {".py", ".html", ".css"}
-    )
-    return _digest(b"".join(os.fsencode(file.name) + file.read_bytes() for file in files))
+    """Changes with the toolkit's code, templates, styles and data."""
+    return tree_digest(Path(__file__).parent)

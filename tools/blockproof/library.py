@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from blockproof.adapter.client import Adapter
+from blockproof.cache import Slot
 from blockproof.checks import BlockFacts, check_library
 from blockproof.claims.verdicts import SentenceResult
 from blockproof.conformance.standings import Standings, load_standings
@@ -14,6 +15,7 @@ from blockproof.description import Description, SourceText
 from blockproof.errors import BlockproofError
 from blockproof.examination import examine, examine_statically
 from blockproof.findings import Report
+from blockproof.inputs import note_unrepeatable
 from blockproof.ledger.standing import Ledger
 from blockproof.manifest import Block, Manifest
 from blockproof.manifest_reader import read_manifest
@@ -80,7 +82,10 @@ def connect(settings: Settings) -> Iterator[tuple[Manifest, Adapter | None]]:
         with Adapter(
             settings.adapter, settings.adapter_folder or settings.folder, settings.timeout
         ) as adapter:
-            yield adapter.describe(), adapter
+            yield (manifest := adapter.describe()), adapter
+            # It is closed early only if it crashed or hung, which it might not do again.
+            if adapter.is_closed or manifest.unavailable:
+                note_unrepeatable()
     elif settings.manifest is not None:
         yield read_manifest(settings.manifest), None
     else:
@@ -90,10 +95,18 @@ def connect(settings: Settings) -> Iterator[tuple[Manifest, Adapter | None]]:
         )
 
 
-def load_library(settings: Settings, *, cached: bool = True) -> Library:
-    with connect(settings) as (manifest, adapter), seldom_collecting():
-        if adapter:
-            facts = examine(settings, manifest, manifest.blocks, adapter)
+def load_library(settings: Settings, *, cached: bool = False) -> Library:
+    with seldom_collecting():
+        if settings.adapter is None:
+            manifest, facts = _examined(settings, cached=cached)
         else:
-            facts = examine_statically(settings, manifest, cached=cached)
+            slot = Slot[tuple[Manifest, list[BlockFacts]]](settings, "library", enabled=cached)
+            manifest, facts = slot.read() or slot.fill(lambda: _examined(settings, cached=cached))
     return Library(settings, manifest, {each.block.type: each for each in facts})
+
+
+def _examined(settings: Settings, *, cached: bool) -> tuple[Manifest, list[BlockFacts]]:
+    with connect(settings) as (manifest, adapter):
+        if adapter is None:
+            return manifest, examine_statically(settings, manifest, cached=cached)
+        return manifest, examine(settings, manifest, manifest.blocks, adapter)

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from blockproof.dependencies import Dependencies
 from blockproof.errors import BlockproofError
 from blockproof.files import Location, display_path, read_text, read_toml
 from blockproof.manifest_reader import repeated
@@ -30,6 +31,13 @@ _WAIVERS = {
     },
 }
 _TIMEOUT = {"type": "number", "exclusiveMinimum": 0, "maximum": MAX_TIMEOUT}
+_TEXTS = {"type": "array", "items": _TEXT}
+_DEPENDS_ON = {
+    "type": "object",
+    "required": ["files"],
+    "properties": {"files": _TEXTS | {"minItems": 1}, "commands": _TEXTS, "variables": _TEXTS},
+    "additionalProperties": False,
+}
 _IMPLEMENTATIONS = {
     "type": "array",
     "items": {
@@ -41,6 +49,7 @@ _IMPLEMENTATIONS = {
             "known_failures": _TEXT,
             "group": _TEXT,
             "timeout": _TIMEOUT,
+            "depends_on": _DEPENDS_ON,
         },
         "additionalProperties": False,
     },
@@ -50,6 +59,7 @@ KEYS: dict[str, Any] = {
     "adapter": _TEXT,
     **dict.fromkeys(_PATH_KEYS, _TEXT),
     "timeout": _TIMEOUT,
+    "depends_on": _DEPENDS_ON,
     "acknowledged": _WAIVERS,
     "ignored": _WAIVERS,
     "implementations": _IMPLEMENTATIONS,
@@ -78,6 +88,7 @@ class Implementation:
     timeout: float
     known_failures: Path | None = None
     group: str | None = None
+    depends_on: Dependencies | None = None
 
     @property
     def slug(self) -> str:
@@ -93,6 +104,7 @@ class Settings:
     file: Path | None = None
     adapter: str | None = None
     adapter_folder: Path | None = None
+    depends_on: Dependencies | None = None
     manifest: Path | None = None
     samples: Path | None = None
     manual: Path | None = None
@@ -132,7 +144,7 @@ def load_settings(
     if adapter is None and manifest is None:
         return settings
     manifest = manifest and (start / manifest).resolve()
-    return replace(settings, adapter=adapter, adapter_folder=start, manifest=manifest)
+    return replace(settings, adapter=adapter, adapter_folder=start, depends_on=None, manifest=manifest)
 
 
 def _nearest(start: Path) -> Settings:
@@ -165,6 +177,7 @@ def _settings(file: Path, table: Any) -> Settings:
         file=file,
         adapter=table.get("adapter"),
         adapter_folder=file.parent,
+        depends_on=_dependencies(table),
         timeout=table.get("timeout", DEFAULT_TIMEOUT),
         case_timeout=case_timeout,
         implementations=implementations,
@@ -176,9 +189,15 @@ def _settings(file: Path, table: Any) -> Settings:
 
 def _implementation(entry: dict[str, Any], folder: Path, timeout: float) -> Implementation:
     known = (folder / entry["known_failures"]).resolve() if "known_failures" in entry else None
+    timeout = entry.get("timeout", timeout)
     return Implementation(
-        entry["name"], entry["adapter"], entry.get("timeout", timeout), known, entry.get("group")
+        entry["name"], entry["adapter"], timeout, known, entry.get("group"), _dependencies(entry)
     )
+
+
+def _dependencies(table: dict[str, Any]) -> Dependencies | None:
+    declared = table.get("depends_on")
+    return Dependencies(**{key: tuple(names) for key, names in declared.items()}) if declared else None
 
 
 def _waivers(file: Path, entries: list[dict[str, str]]) -> tuple[Waiver, ...]:

@@ -11,6 +11,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -135,15 +136,21 @@ def _key(job: Job, to: str) -> str:
 
 @functools.cache
 def _environment_digest(to: str) -> bytes:
-    """This package's source, the toolchain and its flags."""
+    """This package's source, what it runs on, the toolchain and its flags."""
     package = Path(__file__).parent.parent
-    sources = [path.read_bytes() for path in sorted(package.rglob("*")) if path.suffix in (".py", ".j2")]
+    sources = [
+        (path.relative_to(package).as_posix(), path.read_bytes())
+        for path in sorted(package.rglob("*"))
+        if path.suffix in (".py", ".j2")
+    ]
     versions = [
         subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True).stdout
         for program in _programs(to)
     ]
     settings = [os.environ.get(variable) for variable in (*_FLAGS, *TARGETS[to].programs)]
-    return hashlib.sha256(repr((to, sources, versions, settings)).encode()).digest()
+    return hashlib.sha256(
+        repr((to, sources, sys.version, np.__version__, versions, settings)).encode()
+    ).digest()
 
 
 def _cached(key: str) -> str | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
+from threading import Event
 from typing import Any, Self
 
 from blockproof.adapter.messages import Job, Outcome, parse_outcome, parse_reply, request_line
@@ -18,17 +19,21 @@ JOBS_PER_REQUEST = 100
 class Adapter:
     """A context manager: on leaving it, the adapter and its children are gone."""
 
-    def __init__(self, command: str, folder: Path, timeout: float) -> None:
+    def __init__(self, command: str, folder: Path, timeout: float, cancelled: Event | None = None) -> None:
         self._folder = folder
         self._timeout = timeout
         self._ids = count(1)
-        self._process = LineProcess(command, folder)
+        self._process = LineProcess(command, folder, cancelled)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         self.close(gently=error_type is None)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._process.is_closed
 
     def close(self, *, gently: bool) -> None:
         self._process.close(gently=gently)

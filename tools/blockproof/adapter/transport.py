@@ -32,7 +32,7 @@ class AdapterMissingError(BlockproofError):
     """Its program is not installed."""
 
 
-def _split(command: str) -> list[str]:
+def split_command(command: str) -> list[str]:
     try:
         words = shlex.split(command)
     except ValueError as error:
@@ -48,12 +48,18 @@ def _split(command: str) -> list[str]:
 class LineProcess:
     """After any failure the process and its children are gone."""
 
-    def __init__(self, command: str, folder: Path) -> None:
+    def __init__(self, command: str, folder: Path, cancelled: Event | None = None) -> None:
+        self._cancelled = cancelled or Event()
         self.name = f"the adapter `{command}`"
         pipe = subprocess.PIPE
         try:
             self._process = subprocess.Popen(
-                _split(command), cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                split_command(command),
+                cwd=folder,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
             )
         except OSError as error:
             kind = AdapterMissingError if isinstance(error, FileNotFoundError) else BlockproofError
@@ -62,7 +68,7 @@ class LineProcess:
         self._stdout = cast(BufferedReader, self._process.stdout)
         self._stderr = cast(BufferedReader, self._process.stderr)
         self._stderr_tail = b""
-        self._closed = False
+        self.is_closed = False
         self._threads: dict[IO[bytes], Thread] = {}
         self._in_background(self._stderr, self._keep_stderr_tail)
 
@@ -82,6 +88,8 @@ class LineProcess:
         reader = self._in_background(self._stdout, read)
         deadline = time.monotonic() + timeout
         while reader.is_alive():
+            if self._cancelled.is_set():
+                raise KeyboardInterrupt
             if time.monotonic() > deadline:
                 hint = "it never ended its line" if begun.is_set() else "is its output flushed? see `timeout`"
                 self._fail(f"did not answer within {timeout:g} s ({hint})", AdapterTimeoutError)
@@ -98,9 +106,9 @@ class LineProcess:
 
     def close(self, *, gently: bool = True) -> None:
         """Close its input, give it a moment to exit if ``gently``, then end whatever is left."""
-        if self._closed:
+        if self.is_closed:
             return
-        self._closed = True
+        self.is_closed = True
         try:
             if gently and self._release(self._stdin):
                 with suppress(subprocess.TimeoutExpired):

@@ -16,6 +16,7 @@ from blockproof.claims import rules  # noqa: F401
 from blockproof.errors import BlockproofError
 from blockproof.files import Location, display_path
 from blockproof.findings import Finding, Report, Rule
+from blockproof.inputs import note_listing
 from blockproof.ledger.standing import Ledger
 from blockproof.manifest import Manifest
 from blockproof.settings import Settings
@@ -86,6 +87,7 @@ def _faults(
         yield from ((rule, None, fault) for fault in check_manifest(manifest))
     if settings.diagrams is None:
         return
+    note_listing(settings.diagrams)
     files = sorted(settings.diagrams.rglob("*.json"))
     if not files:
         raise BlockproofError(

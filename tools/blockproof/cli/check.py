@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from blockproof.cli.options import add_library_options, settings_from
+from blockproof.cli.options import add_cache_option, add_library_options, settings_from
 from blockproof.errors import BlockproofError
 
 if TYPE_CHECKING:
+    from blockproof.cli.outcomes import Outcome
     from blockproof.fixing.plan import Plan
     from blockproof.library import Library
     from blockproof.settings import Settings
@@ -19,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--format", choices=["text", "json", "sarif"], default="text", help="default: %(default)s")
     add("--strict", action="store_true", help="fail on a stale review too")
-    add("--no-cache", action="store_true", help="neither use nor keep earlier results")
+    add_cache_option(parser)
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--fix", action="store_true", help="correct defaults, choices and names in the descriptions")
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from blockproof.cache import Slot
+    from blockproof.cli.outcomes import unless_unchanged
 
     writes_baseline = args.write_baseline or args.prune_baseline
     if args.diff and (writes_baseline or args.format != "text"):
@@ -37,17 +38,13 @@ def run(args: Namespace) -> int:
     if args.diff:
         return _diff(args, _load(args, settings))
     if args.fix:
-        status, output = _outcome(args, _fixed(args, _load(args, settings)))
-    elif writes_baseline:
-        status, output = _outcome(args, _with_new_baseline(_load(args, settings), grow=args.write_baseline))
-    elif args.no_cache or settings.adapter is not None:
-        # No file tells what an adapter would do.
-        status, output = _outcome(args, _load(args, settings))
-    else:
-        slot = Slot[tuple[int, str]](settings, f"check {args.format} {args.strict}")
-        status, output = slot.read() or slot.fill(lambda: _outcome(args, _load(args, settings)))
-    print(output)
-    return status
+        return _outcome(args, _fixed(args, _load(args, settings))).show()
+    if writes_baseline:
+        return _outcome(args, _with_new_baseline(_load(args, settings), grow=args.write_baseline)).show()
+    job = f"check {args.format} {args.strict}"
+    return unless_unchanged(
+        settings, job, lambda: _outcome(args, _load(args, settings)), cached=not args.no_cache
+    ).show()
 
 
 def _load(args: Namespace, settings: "Settings") -> "Library":
@@ -56,15 +53,16 @@ def _load(args: Namespace, settings: "Settings") -> "Library":
     return load_library(settings, cached=not args.no_cache)
 
 
-def _outcome(args: Namespace, library: "Library") -> tuple[int, str]:
+def _outcome(args: Namespace, library: "Library") -> "Outcome":
     from blockproof.checks.output import as_json, as_text
     from blockproof.checks.sarif import as_sarif
+    from blockproof.cli.outcomes import Outcome
 
     report = library.report
     status = int(not report.passes(strict=args.strict))
     if args.format == "sarif":
-        return status, as_sarif(report, library.settings, strict=args.strict)
-    return status, as_json(report) if args.format == "json" else as_text(report)
+        return Outcome(status, as_sarif(report, library.settings, strict=args.strict))
+    return Outcome(status, as_json(report) if args.format == "json" else as_text(report))
 
 
 def _with_new_baseline(library: "Library", *, grow: bool) -> "Library":

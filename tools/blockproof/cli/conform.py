@@ -4,10 +4,11 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
+from blockproof.cli.options import add_cache_option
 from blockproof.errors import BlockproofError
 
 # For each mode, the options that would have no effect in it.
-_LISTED = ("implementations", "group", "allow_unavailable")
+_LISTED = ("implementations", "group", "allow_unavailable", "jobs", "no_cache")
 _MEANINGLESS = {
     "write_jobs": ("adapter", *_LISTED, "out", "known_failures", "timeout", "batch_size"),
     "results": ("adapter", *_LISTED, "timeout", "batch_size"),
@@ -54,7 +55,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--level", choices=["required", "reference"], help="only this level")
     add("--ids", metavar="ID", nargs="+", action="extend", help="only these cases; * matches anything")
 
-    add = parser.add_argument_group("the implementations in the settings").add_argument
+    listed = parser.add_argument_group("the implementations in the settings")
+    add = listed.add_argument
     add(
         "--implementations", "--implementation", metavar="NAME", nargs="+", action="extend", help="only these"
     )
@@ -65,6 +67,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=None,
         help="show one whose program or toolchain is missing as not run, and do not fail",
     )
+    add("--jobs", metavar="N", type=_count, help="grade this many at once; default: 1")
+    add_cache_option(listed)
 
     group = parser.add_argument_group("other modes")
     add = group.add_mutually_exclusive_group().add_argument

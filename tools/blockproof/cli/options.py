@@ -1,6 +1,6 @@
 """The options that say which library a command works on."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,12 @@ def add_library_options(parser: ArgumentParser) -> None:
     source.add_argument("--adapter", metavar="CMD", help="the command that starts the library's adapter")
     source.add_argument(
         "--manifest", metavar="FILE", type=Path, help="the manifest of a library that has no adapter"
+    )
+
+
+def add_cache_option(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument(
+        "--no-cache", action="store_true", default=None, help="neither use nor keep earlier results"
     )
 
 

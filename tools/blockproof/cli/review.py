@@ -55,7 +55,7 @@ def run(args: Namespace) -> int:
         print(f"Rendered {display_path(settings.ledger_file)}")
         return 0
     verdicts = _verdicts(args)
-    ledger = load_library(settings).ledger
+    ledger = load_library(settings, cached=True).ledger
     if reviewer:
         record(ledger, verdicts, *reviewer)
         print(f"Reviews recorded in {display_path(settings.ledger_file)}: {len(verdicts)}")

@@ -1,11 +1,13 @@
 """The four files of a report, in a folder that may hold other things."""
 
 import json
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from blockproof.conformance.badge import as_badge
 from blockproof.conformance.junit import as_junit
-from blockproof.conformance.report import BADGE, HTML, JSON, JUNIT, REPORT_FORMAT, Report
+from blockproof.conformance.report import BADGE, HTML, JSON, JUNIT, REPORT_FORMAT, Report, read_report
 from blockproof.errors import BlockproofError
 from blockproof.files import display_path, write_atomically
 from blockproof.pages.report_page import as_html
@@ -36,6 +38,15 @@ def prepare(folder: Path) -> None:
         raise BlockproofError(
             f"{display_path(Path(error.filename))}: cannot be written: {error.strerror}"
         ) from None
+
+
+def dated_as_before(folder: Path, report: Report) -> Report:
+    """With the saved report's date if that is all that differs, so that the site need not be built again."""
+    with suppress(BlockproofError):
+        saved = read_report(folder / JSON)
+        if (redated := replace(report, created=saved["created"])).to_json() == saved:
+            return redated
+    return report
 
 
 def write_report(folder: Path, report: Report) -> None:

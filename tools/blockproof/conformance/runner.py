@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import Self
 
 from blockproof.adapter.client import Adapter
@@ -28,12 +29,13 @@ _Answers = Iterator[tuple[int, Answer]]
 
 @dataclass(frozen=True)
 class Launch:
-    """How to run an adapter. ``timeout`` is for one job."""
+    """How to run an adapter. ``timeout`` is for one job. ``cancelled`` is how Ctrl-C reaches another thread."""
 
     command: str
     folder: Path
     timeout: float
     batch_size: int = DEFAULT_BATCH_SIZE
+    cancelled: Event | None = None
 
 
 class Runner:
@@ -132,7 +134,8 @@ class Runner:
 
     def _running(self) -> Adapter:
         if self._adapter is None:
-            self._adapter = Adapter(self._launch.command, self._launch.folder, self._launch.timeout)
+            launch = self._launch
+            self._adapter = Adapter(launch.command, launch.folder, launch.timeout, launch.cancelled)
         return self._adapter
 
     def _stop(self, *, gently: bool) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from blockproof.conformance.report import JSON, Json, read_report
 from blockproof.conformance.suite import Suite, load_suite, shipped_suite_folder
+from blockproof.inputs import note_listing
 from blockproof.settings import Settings
 
 
@@ -33,6 +34,7 @@ def load_standings(settings: Settings) -> Standings | None:
         names.setdefault(file.parent.name, (file.parent.name, None))
     if not (names or settings.cases):
         return None
+    note_listing(settings.cases or shipped_suite_folder())
     suite = load_suite(settings.cases or shipped_suite_folder())
     return Standings(suite, tuple(_entrant(*names[slug], folder / slug, suite.hash) for slug in names))
 

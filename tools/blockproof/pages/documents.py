@@ -19,7 +19,7 @@ from sphinx.errors import ConfigError
 from sphinx.parsers import Parser
 from sphinx.project import Project
 
-from blockproof.files import read_text, write_atomically
+from blockproof.files import write_atomically
 from blockproof.inputs import toolkit_digest
 from blockproof.pages.model import Page
 
@@ -78,7 +78,7 @@ class ProjectWithOutlines(Project):
         self._outlines = {name: folder / f"{name}{SUFFIX}" for name in pages}
         for name, page in pages.items():
             file, outline = self._outlines[name], _outline(page, pages)
-            if not file.is_file() or read_text(file) != outline:
+            if not file.is_file() or file.read_bytes() != outline.encode(errors="backslashreplace"):
                 write_atomically(file, outline)
 
     def discover(self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)) -> set[str]:

@@ -23,7 +23,7 @@ def load(app: Sphinx) -> None:
         settings = load_settings(
             folder, adapter=adapter or None, manifest=Path(manifest) if manifest else None
         )
-        site = library_site(load_library(settings))
+        site = library_site(load_library(settings, cached=True))
     except BlockproofError as error:
         raise ConfigError(f"blockproof: {error}") from None
     extension.install(app, site)

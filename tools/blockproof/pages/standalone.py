@@ -2,6 +2,7 @@
 
 import io
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from sphinx.errors import SphinxError
 from sphinx.util.console import strip_escape_sequences  # type: ignore[attr-defined]
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from blockproof import inputs
 from blockproof.errors import BlockproofError
 from blockproof.files import display_path
 from blockproof.library import Library
@@ -34,7 +36,8 @@ def build_site(library: Library, folder: OutputFolder) -> str:
     elif not any((manual / name).is_file() for name in ("index.md", "index.rst")):
         raise BlockproofError(f"{display_path(manual)}: the manual needs an index.md, the site's front page")
     source = manual or folder.cache / "no-manual"
-    warnings = io.StringIO()
+    warnings, started = io.StringIO(), time.time()
+    inputs.note_tree(source)
 
     def claim(app: Sphinx, env: BuildEnvironment) -> None:
         pages = {f"{page}.html" for page in env.found_docs}
@@ -60,13 +63,26 @@ def build_site(library: Library, folder: OutputFolder) -> str:
             app.connect("env-updated", claim)
             app.build()
         folder.remove_unclaimed()
+        _note_inclusions(app.env, started)
+        inputs.note_tree(folder.path)
     except OSError as error:
         raise BlockproofError(f"{error.filename or folder.path}: {error.strerror}") from None
     except SphinxError as error:
         if isinstance(error.__cause__, BlockproofError):
             raise error.__cause__ from None
         raise BlockproofError(f"Sphinx could not build {source}: {error}") from error
+    if warnings.getvalue():
+        # It may be about a file that is missing, and so is in no list of inclusions.
+        inputs.note_unrepeatable()
     return strip_escape_sequences(warnings.getvalue())
+
+
+def _note_inclusions(env: BuildEnvironment, started: float) -> None:
+    """What the manual includes, shows or offers for download, which may lie outside its folder."""
+    for file in {Path(env.srcdir, name) for names in env.dependencies.values() for name in names}:
+        inputs.note_tree(file)
+        if file.is_file() and started < file.stat().st_mtime <= time.time():
+            inputs.note_unrepeatable()
 
 
 def _configuration(name: str, out: str) -> dict[str, Any]:
