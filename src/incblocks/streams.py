@@ -13,7 +13,7 @@ from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.options import MAX_PREDICTORS, number_between, whole_number, within_limit
 
-__all__ = ["Activity", "Mixture", "Regression", "Sine", "Stream"]
+__all__ = ["Activity", "Mixture", "Regression", "RobotArm", "Sine", "Stream"]
 
 Rows = tuple[Floats, NDArray[Any]]
 
@@ -37,11 +37,12 @@ class Stream(ABC):
         return self._draw(whole_number("num_rows", num_rows, 0))
 
     def take_frame(self, num_rows: int) -> Any:
-        """The next rows, as a pandas frame with the columns x0, x1, ... and y."""
+        """The next rows, as a pandas frame with the columns x0, x1, ... and y, or y0, y1 for two responses."""
         import pandas as pd
 
         X, y = self.take(num_rows)
-        return pd.DataFrame(X, columns=[f"x{j}" for j in range(self.num_predictors)]).assign(y=y)
+        targets = {"y": y} if y.ndim == 1 else {f"y{q}": column for q, column in enumerate(y.T)}
+        return pd.DataFrame(X, columns=[f"x{j}" for j in range(self.num_predictors)]).assign(**targets)
 
     def _seed(self, seed: np.random.SeedSequence) -> None:
         # A generator serves draws of one kind only, so that chunking cannot change their order.
@@ -115,6 +116,36 @@ class Regression(Stream):
         return np.ascontiguousarray(draws[:, :-1]), y
 
 
+class RobotArm(Stream):
+    """The angles, speeds and torques at a two-link arm's joints, and the angular accelerations that follow."""
+
+    # How far each predictor goes from 0, in radians, radians a second, and newton metres.
+    _RANGES = np.array([np.pi / 2, np.pi / 2, 1.5, 1.5, 1.5, 1.5])
+
+    def __init__(
+        self, num_responses: int = 1, noise_std: float = 0.2, random_state: int | None = None
+    ) -> None:
+        self._num_responses = whole_number("num_responses", num_responses, 1)
+        if self._num_responses > 2:
+            raise OptionError(f"num_responses must be 1 or 2, not {num_responses!r}")
+        self._noise_std = number_between("noise_std", noise_std, 0, LARGEST)
+        super().__init__(len(self._RANGES), random_state)
+
+    def _draw(self, num_rows: int) -> Rows:
+        X = (2 * self._uniform.random((num_rows, self.num_predictors)) - 1) * self._RANGES
+        _, elbow, shoulder_speed, elbow_speed, shoulder_torque, elbow_torque = X.T
+        # Links of 1 m, each with 1 kg at its end, in a level plane. Their motion adds to the torques.
+        cosine, sine = np.cos(elbow), np.sin(elbow)
+        on_shoulder = shoulder_torque + sine * elbow_speed * (2 * shoulder_speed + elbow_speed)
+        on_elbow = elbow_torque - sine * shoulder_speed**2
+        # The inverse of the inertia matrix [[3 + 2 cos, 1 + cos], [1 + cos, 1]].
+        accelerations = np.column_stack(
+            [on_shoulder - (1 + cosine) * on_elbow, (3 + 2 * cosine) * on_elbow - (1 + cosine) * on_shoulder]
+        ) / (2 - cosine[:, None] ** 2)
+        y = accelerations + self._noise_std * self._normal.standard_normal((num_rows, 2))
+        return X, y[:, 0].copy() if self._num_responses == 1 else y
+
+
 class Mixture(Stream):
     """A drift from one stream to another: the chance that a row comes from the second rises along a sigmoid."""
 
@@ -128,6 +159,8 @@ class Mixture(Stream):
                 f"the first stream has {first.num_predictors} predictors, and the second {second.num_predictors}"
             )
         self._streams = copy.deepcopy(first), copy.deepcopy(second)
+        if len({stream._draw(0)[1].shape for stream in self._streams}) > 1:
+            raise OptionError("first and second must have the same number of responses")
         self._position = number_between("position", position, 0, LARGEST)
         self._width = number_between("width", width, 0, LARGEST)
         self._num_taken = 0
@@ -149,7 +182,7 @@ class Mixture(Stream):
         X_first, y_first = first._draw(int((~is_second).sum()))
         X_second, y_second = second._draw(int(is_second.sum()))
         X = np.empty((num_rows, self.num_predictors))
-        y = np.empty(num_rows, np.result_type(y_first, y_second))
+        y = np.empty((num_rows, *y_first.shape[1:]), np.result_type(y_first, y_second))
         X[~is_second], y[~is_second] = X_first, y_first
         X[is_second], y[is_second] = X_second, y_second
         return X, y

@@ -6,12 +6,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
 import incblocks as ib
-from incblocks.streams import Activity, Mixture, Regression, Sine
+from incblocks.streams import Activity, Mixture, Regression, RobotArm, Sine
 
 MAKERS = [
     lambda seed: Sine(2, True, seed),
     lambda seed: Regression(7, [0, 6], [2, -3], 1.1, seed),
     Activity,
+    lambda seed: RobotArm(random_state=seed),
     lambda seed: Mixture(Mixture(Sine(1), Sine(2), 50, 40), Regression(2, [0], [1]), 150, 80, seed),
 ]
 
@@ -62,6 +63,22 @@ def test_activities_overlap_a_little_and_moving_is_linearly_separable():
     assert LogisticRegression().fit(X / X.std(0), y > 2).score(X_new / X.std(0), y_new > 2) > 0.99
 
 
+def test_the_arm_gains_energy_and_momentum_as_its_torques_supply_them():
+    stream = Mixture(RobotArm(2, 0), RobotArm(2, 0), 100, 10, random_state=0)
+    frame = stream.take_frame(200)
+    angles, speeds, torques, accelerations = np.split(frame.to_numpy(), 4, axis=1)
+
+    def energy_and_momentum(time):
+        directions = np.exp(1j * (angles + time * speeds).cumsum(axis=1))
+        velocities = (1j * directions * (speeds + time * accelerations).cumsum(axis=1)).cumsum(axis=1)
+        momenta = (directions.cumsum(axis=1).conj() * velocities).imag
+        return np.array([(np.abs(velocities) ** 2 / 2).sum(axis=1), momenta.sum(axis=1)])
+
+    rates = (energy_and_momentum(1e-6) - energy_and_momentum(-1e-6)) / 2e-6
+    assert rates == pytest.approx(np.array([(torques * speeds).sum(axis=1), torques[:, 0]]), abs=1e-7)
+    assert list(frame)[-2:] == ["y0", "y1"]
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -73,6 +90,8 @@ def test_activities_overlap_a_little_and_moving_is_linearly_separable():
         (lambda: Regression(3, [0, 1], [1]), "one length"),
         (lambda: Regression(3, [0], [1], -1), "noise_std"),
         (lambda: Mixture(Sine(), Activity(), 1, 1), "2 predictors, and the second 60"),
+        (lambda: RobotArm(3), "1 or 2"),
+        (lambda: Mixture(RobotArm(1), RobotArm(2), 1, 1), "same number of responses"),
         (lambda: Mixture(Sine, Sine(), 1, 1), "must be streams"),
         (lambda: Mixture(Sine(), Sine(), 1, -1), "width"),
     ],

@@ -99,6 +99,10 @@ def bank(kind, stream, is_slow=False, **options):
     return Configuration(new, stream, options.get("shuffle") is False, is_slow)
 
 
+def network(kind, stream, is_slow=False, **options):
+    return bank(kind, stream, is_slow, layer_sizes=[4, 3], **options)._replace(ignores_chunk_size=True)
+
+
 def aware(base, is_slow=False, **options):
     limits = {"training_period": 60, "buffer_size": 25, "warning_count_limit": 8, "stable_count_limit": 30}
 
@@ -118,6 +122,9 @@ MIXED_LEARNERS = [
     ib.KernelClassifier(learner="logistic", **SMALL_KERNEL, **LEARNER_METRICS),
     ib.LinearClassifier(**LEARNER_METRICS),
 ]
+SMALL_BATCHES = ib.training_options(
+    "minibatch-lbfgs", tuning_period=12, batch_size=8, memory_size=30, history_size=3, iterations_per_batch=3
+)
 TRANSFORMED = bank(
     ib.LinearRegressor, responses, learner="leastsquares", metrics=absolute, response_transform=halved
 )
@@ -156,6 +163,45 @@ CONFIGURATIONS = {
         prior=[1, 3],
         estimation_period=0,
         metrics="hinge",
+    ),
+    "network": network(
+        ib.NeuralNetworkRegressor,
+        drifting(responses),
+        activations=["tanh", "relu"],
+        training_options=SMALL_BATCHES,
+        standardize=True,
+        estimation_period=9,
+    ),
+    "network classifier, freerex": network(
+        ib.NeuralNetworkClassifier,
+        with_gaps,
+        max_num_classes=2,
+        activations="sigmoid",
+        training_options="freerex",
+        prior="uniform",
+        metrics="crossentropy",
+    ),
+    "network classifier": network(
+        ib.NeuralNetworkClassifier,
+        named_wave,
+        True,
+        class_names=["low", "mid", "high"],
+        training_options=SMALL_BATCHES,
+    ),
+    "aware, network": aware(
+        network(ib.NeuralNetworkRegressor, responses, training_options=SMALL_BATCHES, metrics=absolute),
+        True,
+        drift_detector=ib.DDM(),
+    ),
+    "aware, network by freerex": aware(
+        network(
+            ib.NeuralNetworkClassifier,
+            wave,
+            class_names=[-1, 1],
+            training_options=ib.training_options("freerex", update_method="l2-norm"),
+        ),
+        True,
+        drift_detector="ddm",
     ),
     "aware, kernel codes": aware(KERNEL_CODES, True),
     "kernel codes": KERNEL_CODES,

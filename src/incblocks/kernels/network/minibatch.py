@@ -18,7 +18,7 @@ from incblocks.kernels.network.memory import (
     survey,
 )
 from incblocks.kernels.network.penalties import penalty_for_gap, set_penalties
-from incblocks.kernels.network.recency import Recency, forget_if_drifting, level_shift
+from incblocks.kernels.network.recency import Recency, forget_if_drifting, level_shift, loss_from_level
 from incblocks.kernels.network.training import take_row
 from incblocks.kernels.network.tuning import Tuning, tune
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
@@ -124,9 +124,10 @@ def review(solver: MiniBatch, network: Network, objective: Objective) -> float:
     old_loss = mean_loss_between(memory, solver.batch_size, memory.num_stored)
     extra = 0.0
     if old_loss < WORTH_KEEPING * flat_loss:
-        extra = penalty_for_gap(
-            network, objective, mean_loss_between(memory, 0, solver.batch_size) - old_loss
-        )
+        gap = mean_loss_between(memory, 0, solver.batch_size) - old_loss
+        if not network.is_classifier:
+            gap -= loss_from_level(solver.recency, memory, network)
+        extra = penalty_for_gap(network, objective, gap)
     else:
         restart(solver, network, objective)
     if solver.has_updated:

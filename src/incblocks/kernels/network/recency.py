@@ -84,23 +84,39 @@ def forget_if_drifting(recency: Recency, memory: Memory, network: Network) -> fl
 
 
 @kernel
-def level_shift(recency: Recency, memory: Memory, network: Network, k: int) -> float:
-    """How far the new rows' response k lies from its prediction, if that is more than chance."""
+def significant_mean(recency: Recency, memory: Memory, values: Floats, start: int) -> float:
+    """The new rows' mean of the values that begin at `start`, less what chance could explain."""
     total = 0.0
     squares = 0.0
     weight = 0.0
     for age in range(recency.batch_size):
         slot = slot_of(memory, age)
-        target = scaled(memory, network, network.num_predictors + k, slot)
-        residual = (
-            target
-            - network.trust * (target + memory.misses[k * memory.memory_size + slot])
-            - network.offsets[k]
-        )
-        total += memory.shares[slot] * residual
-        squares += (memory.shares[slot] * residual) * (memory.shares[slot] * residual)
+        term = memory.shares[slot] * values[start + slot]
+        total += term
+        squares += term * term
         weight += memory.shares[slot]
     if not (total * total > SURPRISE * SURPRISE * squares and total * total < INFINITY):
         return 0.0
     chance = max(squares - total * total / float(recency.batch_size), 0.0)
     return total / weight * (1.0 - SURPRISE * SURPRISE * chance / (total * total))
+
+
+@kernel
+def loss_from_level(recency: Recency, memory: Memory, network: Network) -> float:
+    """The part of a regressor's loss on the new rows that a change of level explains, and overfitting does not."""
+    loss = 0.0
+    for k in range(network.num_outputs):
+        level = significant_mean(recency, memory, memory.misses, k * memory.memory_size)
+        loss += 0.5 * level * level / float(network.num_outputs)
+    return loss
+
+
+@kernel
+def level_shift(recency: Recency, memory: Memory, network: Network, k: int) -> float:
+    """How far the new rows' response k lies from its prediction."""
+    for age in range(recency.batch_size):
+        slot = slot_of(memory, age)
+        target = scaled(memory, network, network.num_predictors + k, slot)
+        fitted = target + memory.misses[k * memory.memory_size + slot]
+        memory.terms[slot] = target - (network.trust * fitted + network.offsets[k])
+    return significant_mean(recency, memory, memory.terms, 0)

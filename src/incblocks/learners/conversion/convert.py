@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from incblocks.learners.conversion import bayes, linear
+from incblocks.learners.conversion import bayes, linear, network
 from incblocks.learners.conversion.source import Source, feature_names, read_source, require_fitted
 from incblocks.learners.learner import Learner
 
@@ -12,6 +12,7 @@ _CONVERTERS: dict[str, Callable[[Source, dict[str, Any]], Learner]] = {
     **dict.fromkeys(bayes.KINDS, bayes.naive_bayes),
     **dict.fromkeys(linear.REGRESSORS, linear.regressor),
     **dict.fromkeys(linear.CLASSIFIERS + linear.WRAPPERS, linear.classifier),
+    **dict.fromkeys(network.KINDS, network.network),
 }
 _SOLVING = (
     "solver",
@@ -35,6 +36,7 @@ def from_sklearn(
     learn_rate: float | str | None = None,
     learn_rate_schedule: str | None = None,
     estimation_period: int | None = None,
+    training_options: Any = None,
     metrics: Any = None,
     metrics_warmup_period: int = 0,
     metrics_window_size: int = 200,
@@ -54,6 +56,10 @@ def from_sklearn(
         "metrics_window_size": metrics_window_size,
         "random_state": random_state,
     }
+    if source.kind in network.KINDS:
+        options["training_options"] = training_options
+    elif training_options is not None:
+        raise source.refusal("training_options are for a network")
     model = _CONVERTERS[source.kind](source, options if prior is None else options | {"prior": prior})
     model._engine.names = feature_names(estimator)
     return model

@@ -37,16 +37,22 @@ def refusal(estimator: Any, reason: str) -> OptionError:
 
 
 def read_source(estimator: Any, outer: Source | None = None) -> Source:
-    """`outer` is the multiclass wrapper that the estimator is a part of."""
+    """`outer` is the wrapper that the estimator is a part of."""
     *scalers, last = _steps(estimator) or [None]
     mu, sigma = (outer.mu, outer.sigma) if outer else (None, None)
     for scaler in scalers:
         if kind_of(scaler) != "StandardScaler" or mu is not None:
             raise refusal(scaler, "a pipeline may have one StandardScaler before its model, and nothing else")
         require_fitted(scaler)
-        mu = scaler.mean_ if scaler.with_mean else np.zeros(scaler.n_features_in_)
-        sigma = scaler.scale_ if scaler.with_std else np.ones(scaler.n_features_in_)
+        mu, sigma = scaling_of(scaler)
     return Source(last, mu, sigma, outer.solving if outer else {})
+
+
+def scaling_of(scaler: Any) -> tuple[Floats, Floats]:
+    return (
+        scaler.mean_ if scaler.with_mean else np.zeros(scaler.n_features_in_),
+        scaler.scale_ if scaler.with_std else np.ones(scaler.n_features_in_),
+    )
 
 
 def require_fitted(estimator: Any) -> None:

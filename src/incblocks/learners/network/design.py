@@ -46,7 +46,9 @@ class Standardisation:
                     f"{mean_name} and {deviation_name} are given, so {flag_name} cannot be False"
                 )
             mean = _finite_array(mean_name, mean, 1)
-            deviation = options.non_negative_array(deviation_name, np.atleast_1d(deviation), mean.shape)
+            deviation = options.non_negative_array(
+                deviation_name, _finite_array(deviation_name, deviation, 1), mean.shape
+            )
         return cls((flag_name, mean_name, deviation_name), is_on, mean, deviation)
 
     @property
