@@ -175,7 +175,7 @@ CONFIGURATIONS = {
     "network classifier, freerex": network(
         ib.NeuralNetworkClassifier,
         with_gaps,
-        max_num_classes=2,
+        class_names=[-1, 1],
         activations="sigmoid",
         training_options="freerex",
         prior="uniform",

@@ -132,7 +132,7 @@ def _recipes():
             "two",
             aware(
                 ib.NeuralNetworkClassifier(max_num_classes=2, training_options=lbfgs(0), **small),
-                drift_detector=ib.HDDMA(warning_threshold=0.1),
+                drift_detector=ib.HDDMA(warning_threshold=0.3, drift_threshold=1e-9),
             ),
         ),
         "ddm": ("errors", ib.DDM()),
