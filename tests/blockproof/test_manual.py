@@ -51,6 +51,14 @@ def test_the_settings_example(fake, blockproof):
     assert (status, out.splitlines()[-1]) == (0, "3 blocks, 0 findings, 0 blind spots, 1 acknowledged")
 
 
+def test_the_caching_example(fake, blockproof):
+    [example] = examples("caching", "toml")
+    (fake.folder / "blockproof.toml").write_text(example.replace("python adapter.py", adapter_command()))
+    first, second = blockproof("check"), blockproof("check")
+    assert (first[0], first[2], second[1]) == (0, "", first[1])
+    assert "nothing that it depends on has changed" in second[2]
+
+
 def test_the_settings_table():
     assert list(second_column("settings")) == list(KEYS)
     assert float(second_column("settings")["timeout"]) == DEFAULT_TIMEOUT
