@@ -1,6 +1,6 @@
 """Model buses, as a list of their fields' values at each step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,10 +23,13 @@ TRANSFORMS = (
     "symmetricismax",
 )
 BINARY_LOSSES = ("hinge", "linear", "exponential", "hamming", "binodeviance", "logit", "quadratic")
+ACTIVATIONS = ("none", "relu", "tanh", "sigmoid")
+RESPONSE_TRANSFORMS = ("none", "exp", "log")
 DECODINGS = ("lossweighted", "lossbased", "votes")
 
 _TYPES = dict.fromkeys(("CanPredict", "IsWarm", "IsLogistic", "CanScore"), "bool") | dict.fromkeys(
-    ("MajorityClass", "ScoreTransform", "BinaryLoss", "Decoding"), "uint16"
+    ("MajorityClass", "ScoreTransform", "BinaryLoss", "Decoding", "Activations", "ResponseTransform"),
+    "uint16",
 )
 
 
@@ -46,10 +49,21 @@ def as_bus(steps: Sequence[Mapping[str, Any]], initial: Mapping[str, Any] | None
     return Bus(fields, {name: _matrix(value) for name, value in (initial or {}).items()})
 
 
+def varying_bus(new_fields: Callable[[], Fields], steps: int, given: Mapping[str, Any]) -> Bus:
+    """A given field is a value, or a tuple with one for each step."""
+    return as_bus(
+        [
+            new_fields()
+            | {name: value[step] if isinstance(value, tuple) else value for name, value in given.items()}
+            for step in range(steps)
+        ]
+    )
+
+
 def fields_at(bus: Bus, step: int) -> Fields:
     return {name: field.values[step] for name, field in bus.fields.items()}
 
 
-def choice_of(fields: Fields, name: str, choices: Sequence[str]) -> str:
-    code = int(fields[name].item())
+def choice_of(fields: Fields, name: str, choices: Sequence[str], index: int = 0) -> str:
+    code = int(fields[name].item(index))
     return choices[code if code < len(choices) else 0]

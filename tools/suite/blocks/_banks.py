@@ -7,9 +7,9 @@ import numpy as np
 
 from blockproof.signals import Bus
 from suite.blocks._bayes import FAMILY
-from suite.buses import Fields, as_bus, column
+from suite.buses import Fields, column, varying_bus
 from suite.cases import NEAR_ZERO, Block, Oracle
-from suite.oracles.banks import Kind
+from suite.kinds import Kind
 from suite.oracles.draws import fastfood_shape
 from suite.rules import Rule
 from suite.streams import decimals, labelled, measured
@@ -19,8 +19,10 @@ ONE_AGAINST_ONE = [[1, 1, 0], [-1, 0, 1], [0, -1, -1]]
 # Its rows have 3, 3 and 4 learners, so that the decodings differ.
 UNEVEN_CODING = [[1, -1, 0, 1], [0, 1, 1, 1], [-1, -1, -1, -1]]
 _COMPUTED_FIELDS = ("Beta", "Bias", "Mu", "Sigma", "Epsilon", "Prior", "KernelScale", "Gaussians", "Lengths")
+_NETWORK_FIELDS = ("Parameters", "Trust", "Offset", "ResponseMean", "ResponseStd")
 TOLERANCES = dict.fromkeys(
-    ("score", "pbscore", "yfit", *(f"mdl.{name}" for name in _COMPUTED_FIELDS)), NEAR_ZERO
+    ("score", "pbscore", "cost", "yfit", *(f"mdl.{name}" for name in _COMPUTED_FIELDS + _NETWORK_FIELDS)),
+    NEAR_ZERO,
 )
 
 SECTION = "The linear, kernel and ECOC buses"
@@ -88,17 +90,11 @@ def stream_for(kind: Kind, seed: int, steps: int, rows: int = 1, predictors: int
 def moving_bus(
     kind: Kind, seed: int, steps: int, predictors: int = 2, features: int = 0, **given: Any
 ) -> Bus:
-    """Every number changes at every step. A given field is a value, or a tuple with one for each step."""
+    """Every number changes at every step."""
     draws = Random(seed)
     features = features or (5 if kind.family == "Kernel" else 0)
     coding = given.get("CodingMatrix", ONE_AGAINST_ONE) if kind.is_ecoc else [[-1], [1]]
-    return as_bus(
-        [
-            _random_fields(kind, draws, predictors, features, coding)
-            | {name: value[step] if isinstance(value, tuple) else value for name, value in given.items()}
-            for step in range(steps)
-        ]
-    )
+    return varying_bus(lambda: _random_fields(kind, draws, predictors, features, coding), steps, given)
 
 
 def _random_fields(kind: Kind, draws: Random, width: int, features: int, coding: Any) -> Fields:

@@ -10,7 +10,7 @@ from suite.blocks._bayes import ODD_NAMES
 from suite.blocks._learners import predict_refusals
 from suite.buses import BINARY_LOSSES, DECODINGS, TRANSFORMS
 from suite.cases import SAMPLING_TIME, Block, Case
-from suite.oracles.banks import KINDS, Kind
+from suite.kinds import BANKS, Kind
 from suite.oracles.scoring import predict
 from suite.rules import Rule, mathworks
 from suite.signals import NAN, edited, signal, transposed
@@ -57,7 +57,7 @@ RULES = [
 
 
 def cases() -> Iterator[Case]:
-    for kind in KINDS:
+    for kind in BANKS:
         block = block_of(kind, "Predict", predict)
         yield from _shared_cases(kind, block)
         yield from _decodings(kind, block) if kind.is_ecoc else ()

@@ -9,12 +9,12 @@ from suite.blocks._learners import infinite_response
 from suite.blocks.per_observation_loss import BLOCK as LOSS
 from suite.blocks.update_metrics import BLOCK as METRICS
 from suite.cases import Case
-from suite.oracles.banks import KINDS, Kind
+from suite.kinds import BANKS, Kind
 from suite.rules import Rule
 from suite.signals import INFINITY, NAN, edited
 from suite.streams import scored_stream, weights
 
-LINEAR, KERNEL, ECOC, LINEAR_REGRESSOR, KERNEL_REGRESSOR = KINDS
+LINEAR, KERNEL, ECOC, LINEAR_REGRESSOR, KERNEL_REGRESSOR = BANKS
 IN_CHUNKS = {"Chunks": "on", "Metrics Window Size": 3} | WEIGHTS_ON
 
 SECTION = "Losses of the other learners"

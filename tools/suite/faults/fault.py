@@ -24,6 +24,8 @@ class Fault:
     stop: int
     text: str
     lines: Lines = frozenset()
+    # The kernel that it lies within, if it is known to.
+    kernel: str = ""
 
     def planted_in(self, package: Path) -> bytes:
         source = (package / self.file).read_bytes()

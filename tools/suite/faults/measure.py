@@ -40,8 +40,9 @@ def measure(count: int, seed: int, jobs: int, only: str = "") -> bool:
         possible = [fault for kernel in survey.kernels for fault in mechanical.faults_in(package, kernel)]
         pool = [fault for fault in possible if fault.lines & survey.lines]
         groups = {
-            "Mechanical": mechanical.draw((fault for fault in pool if only in fault.name), count, seed),
+            # These come first, since each loads a copy of its own.
             "Misreadings": [fault for fault in named if only in fault.name],
+            "Mechanical": mechanical.draw((fault for fault in pool if only in fault.name), count, seed),
         }
         if not any(groups.values()):
             raise MeasurementError(f"no fault on a line that is run has a name that holds {only!r}")
@@ -66,7 +67,7 @@ def _print_pool(possible: Sequence[Fault], pool: Sequence[Fault], excused: set[s
 def _tally(faults: Sequence[Fault], package: Path, cases: list[Case], survey: trial.Survey) -> Counter[str]:
     tally, excused = Counter[str](), equivalents()
     for fault in faults:
-        finding = trial.try_cases(fault, package, cases)
+        finding = trial.try_cases(fault, package, cases, survey.case_lines)
         if finding.verdict is Verdict.PASSED:
             compared = trial.try_recordings(fault, package, survey.recordings)
             outcome, note = survivor_outcome(compared.verdict, fault.name in excused), compared.detail

@@ -37,14 +37,17 @@ class KernelPlace(NamedTuple):
     constants: frozenset[str]
 
 
+def definition_of(name: str, source: bytes) -> ast.FunctionDef:
+    (found,) = (
+        node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef) and node.name == name
+    )
+    return found
+
+
 def faults_in(package: Path, kernel: KernelPlace) -> Iterator[Fault]:
     source = (package / kernel.file).read_bytes()
     line_starts = [0, 0, *itertools.accumulate(map(len, source.splitlines(keepends=True)))]
-    (function,) = (
-        node
-        for node in ast.parse(source).body
-        if isinstance(node, ast.FunctionDef) and node.name == kernel.name
-    )
+    function = definition_of(kernel.name, source)
     seen: Counter[str] = Counter()
     for node, context, first_line in _nodes(function.body):
         for changed in _changes(node, kernel.constants):
@@ -60,6 +63,7 @@ def faults_in(package: Path, kernel: KernelPlace) -> Iterator[Fault]:
                 line_starts[node.end_lineno] + node.end_col_offset,
                 text if isinstance(node, ast.stmt) else f"({text})",
                 frozenset((kernel.file, line) for line in range(first_line, node.end_lineno + 1)),
+                kernel.name,
             )
 
 

@@ -21,8 +21,8 @@ from incblocks.diagram.stepping import is_hit
 from incblocks.kernels.runtime import compiler, marks, primitives
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Layout, Record
-from suite.faults.fault import Lines
-from suite.faults.mechanical import KernelPlace
+from suite.faults.fault import Fault, Lines
+from suite.faults.mechanical import KernelPlace, definition_of
 
 PACKAGE = Path(incblocks.__file__).parent
 Result = TypeVar("Result")
@@ -102,14 +102,28 @@ class _NumPyDivisors(ast.NodeTransformer):
         return node
 
 
-def _divide_as_ieee(function: Kernel) -> None:
+def _take_code(function: Kernel, definition: ast.stmt) -> None:
     """The new code keeps the file and lines of the old, for `with_lines`."""
+    tree = ast.fix_missing_locations(_NumPyDivisors().visit(ast.Module([definition], [])))
+    module = compile(tree, function.__code__.co_filename, "exec")
+    function.__globals__["_float64"] = np.float64
+    (function.__code__,) = (each for each in module.co_consts if isinstance(each, CodeType))
+
+
+def _divide_as_ieee(function: Kernel) -> None:
     lines, first = inspect.getsourcelines(function)
     if "/" in (source := "".join(lines)):
-        tree = ast.fix_missing_locations(_NumPyDivisors().visit(ast.parse(source)))
-        module = compile(ast.increment_lineno(tree, first - 1), function.__code__.co_filename, "exec")
-        function.__globals__["_float64"] = np.float64
-        (function.__code__,) = (each for each in module.co_consts if isinstance(each, CodeType))
+        _take_code(function, ast.increment_lineno(ast.parse(source), first - 1).body[0])
+
+
+def plant(fault: Fault) -> None:
+    """Put a fault into the kernel that is loaded."""
+    (function,) = (
+        kernel
+        for kernel in marks.KERNELS - marks.GENERATED_SOURCES.keys()
+        if (kernel.__name__, _file_of(kernel)) == (fault.kernel, fault.file)
+    )
+    _take_code(function, definition_of(fault.kernel, fault.planted_in(PACKAGE)))
 
 
 def with_lines(run: Callable[[], Result]) -> tuple[Result, Lines]:

@@ -5,8 +5,8 @@ import multiprocessing
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -46,6 +46,8 @@ class Survey(NamedTuple):
     # Those that any case or generated job reaches.
     lines: Lines
     recordings: list[Recording]
+    # By each case's id.
+    case_lines: dict[str, Lines]
 
 
 def survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> Survey:
@@ -59,8 +61,9 @@ def survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> Survey:
     return found
 
 
-def try_cases(fault: Fault, package: Path, cases: Sequence[Case]) -> Finding:
-    return _with_fault(fault, package, lambda _: _first_failure(cases))
+def try_cases(fault: Fault, package: Path, cases: Sequence[Case], lines: Mapping[str, Lines]) -> Finding:
+    reaching = [case for case in cases if not fault.lines or fault.lines & lines[case.id]]
+    return _with_fault(fault, package, lambda _: _first_failure(reaching))
 
 
 def try_recordings(fault: Fault, package: Path, recordings: Sequence[Recording]) -> Finding:
@@ -71,12 +74,23 @@ def try_recordings(fault: Fault, package: Path, recordings: Sequence[Recording])
 
 
 def _with_fault(fault: Fault, package: Path, task: Callable[[Any], Finding]) -> Finding:
+    if fault.kernel:
+        # Forking a loaded package is ten times as fast. After this, this process can load no other copy.
+        _loaded(package)
+        return _in_child(package, partial(_planting, fault, task), TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(package, Path(folder, package.name)))
         (copy / fault.file).write_bytes(fault.planted_in(package))
         # Python could mistake the old bytecode for the changed file's.
         shutil.rmtree((copy / fault.file).parent / "__pycache__", ignore_errors=True)
         return _in_child(copy, task, TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
+
+
+def _planting(fault: Fault, task: Callable[[Any], Finding], mode: Any) -> Finding:
+    from suite.faults.plain_python import plant
+
+    plant(fault)
+    return task(mode)
 
 
 def _in_child(package: Path, task: Callable[[Any], Result], time_limit: float) -> Result | None:
@@ -96,12 +110,17 @@ def _in_child(package: Path, task: Callable[[Any], Result], time_limit: float) -
 
 
 def _child(package: Path, task: Callable[[Any], Any], sender: Connection) -> None:
+    sender.send(task(_loaded(package)))
+
+
+@cache
+def _loaded(package: Path) -> Any:
     sys.path.insert(0, str(package.parent))
     from suite.faults import plain_python
 
     if package != plain_python.PACKAGE:
         raise MeasurementError(f"{plain_python.PACKAGE} was loaded in place of the copy")
-    sender.send(task(plain_python.PlainPython()))
+    return plain_python.PlainPython()
 
 
 def _reply(request: dict[str, Any]) -> Any:
@@ -117,13 +136,14 @@ def _outcome(reply: Any, job: Job) -> Outcome:
 def _survey(cases: Sequence[Case], jobs: Sequence[Job], mode: Any) -> tuple[Finding, Survey]:
     from suite.faults.plain_python import with_lines
 
-    finding, lines = with_lines(partial(_first_failure, cases))
+    finding = _first_failure(cases)
+    case_lines = {case.id: with_lines(partial(_first_failure, [case]))[1] for case in cases}
     recordings = []
     for job in jobs:
         request = job.to_json()
         recordings.append(Recording(job, request, *with_lines(partial(_reply, request))))
-    lines = lines.union(*(each.lines for each in recordings))
-    return finding, Survey(mode.reachable_kernels(), lines, recordings)
+    lines = frozenset().union(*case_lines.values(), *(each.lines for each in recordings))
+    return finding, Survey(mode.reachable_kernels(), lines, recordings, case_lines)
 
 
 def _first_failure(cases: Sequence[Case]) -> Finding:

@@ -3,7 +3,6 @@
 import itertools
 import math
 import statistics
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,52 +10,15 @@ import numpy as np
 from blockproof.signals import Array
 from suite.buses import BINARY_LOSSES, DECODINGS, Fields
 from suite.cases import Configs
+from suite.kinds import Kind
 from suite.oracles import solvers
 from suite.oracles.arithmetic import dot, moments, norm, standardized, weighted_mean
 from suite.oracles.coding import coding_matrix
 from suite.oracles.draws import Mrg32k3a, fastfood, stream
 from suite.oracles.learner import Learner
-from suite.oracles.rows import Observation, class_names
+from suite.oracles.rows import Observation, Widths, class_names
 from suite.oracles.scoring import expanded
 from suite.signals import NAN
-
-
-@dataclass(frozen=True)
-class Kind:
-    """`family` is Linear, Kernel or ECOC, and `task` is Classification or Regression."""
-
-    family: str
-    task: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.family}-{self.task}".lower()
-
-    @property
-    def is_regression(self) -> bool:
-        return self.task == "Regression"
-
-    @property
-    def is_ecoc(self) -> bool:
-        return self.family == "ECOC"
-
-    def is_kernel(self, configs: Configs) -> bool:
-        return self.family == "Kernel" or configs.get("Binary Learners") == "kernel"
-
-    def with_classes(self, configs: Configs) -> Configs:
-        return {"Class Names": [1, 2, 3] if self.is_ecoc else [1, 2], **configs}
-
-    def learner(self, configs: Configs, width: int, is_reset: bool) -> Learner:
-        return Bank(self, configs, width, is_reset)
-
-
-KINDS = [
-    Kind("Linear", "Classification"),
-    Kind("Kernel", "Classification"),
-    Kind("ECOC", "Classification"),
-    Kind("Linear", "Regression"),
-    Kind("Kernel", "Regression"),
-]
 
 
 class Member:
@@ -159,8 +121,8 @@ class Member:
 
 
 class Bank(Learner):
-    def __init__(self, kind: Kind, configs: Configs, width: int, is_reset: bool) -> None:
-        super().__init__(configs, width, is_reset)
+    def __init__(self, kind: Kind, configs: Configs, widths: Widths, is_reset: bool) -> None:
+        super().__init__(configs, widths, is_reset)
         self.kind, self.is_regression = kind, kind.is_regression
         self.coding = (
             coding_matrix(configs, len(class_names(configs))) if kind.is_ecoc else np.array([[-1.0], [1.0]])

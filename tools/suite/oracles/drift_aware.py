@@ -1,30 +1,37 @@
 """Drift-Aware Fit, step by step as its rules are written."""
 
 import math
+from functools import partial
 from typing import Any
 
 from suite.buses import as_bus
 from suite.cases import Configs, Signals
-from suite.oracles.banks import KINDS
+from suite.kinds import BANKS, NETWORKS
+from suite.oracles.banks import Bank
 from suite.oracles.bayes import NaiveBayes
 from suite.oracles.detectors import DRIFT, STABLE, WARNING, new_detector
 from suite.oracles.learner import Learner, NewLearner
 from suite.oracles.losses import loss_of
-from suite.oracles.rows import Observation, chunks, is_reset, predictors
+from suite.oracles.network_learner import Network
+from suite.oracles.rows import Observation, Widths, chunks, is_reset, widths_of
 from suite.signals import signal
 
-_LEARNERS: dict[str, NewLearner] = {"naive-bayes": NaiveBayes} | {kind.name: kind.learner for kind in KINDS}
+_LEARNERS: dict[str, NewLearner] = {
+    "naive-bayes": NaiveBayes,
+    **{kind.name: partial(Bank, kind) for kind in BANKS},
+    **{kind.name: partial(Network, kind) for kind in NETWORKS},
+}
 
 
 class Watcher:
-    def __init__(self, configs: Configs, width: int, is_reset: bool, branches: set[str]) -> None:
+    def __init__(self, configs: Configs, widths: Widths, is_reset: bool, branches: set[str]) -> None:
         """`branches` gathers the names of those that are taken."""
-        self.width, self.branches, self.new = (
-            width,
+        self.widths, self.branches, self.new = (
+            widths,
             branches,
             _LEARNERS[configs.get("Base Learner", "naive-bayes")],
         )
-        self.base = self.new(configs, width, is_reset)
+        self.base = self.new(configs, widths, is_reset)
         self.configs = {**configs, "Input Type": "continuous" if self.base.is_regression else "binary"}
         self.period = float(configs.get("Training Period", 10000))
         self.temporary: Learner | None = None
@@ -76,12 +83,12 @@ class Watcher:
 
     def _act(self, chunk: list[Observation], losses: list[float]) -> None:
         if self.status == WARNING:
-            self.temporary = self.temporary or self.new(self.configs, self.width, True)
+            self.temporary = self.temporary or self.new(self.configs, self.widths, True)
             self.temporary.fit(chunk)
             return
         if self.status == DRIFT:
             self.branches.add("swap" if self.temporary else "restart")
-            self.base = self.temporary or self.new(self.configs, self.width, True)
+            self.base = self.temporary or self.new(self.configs, self.widths, True)
             self.calm, self.detector = 0, new_detector(self.configs)
             self._remember(losses)
         elif self.temporary:
@@ -91,12 +98,12 @@ class Watcher:
 
 def watched(configs: Configs, inputs: Signals) -> tuple[Signals, set[str]]:
     """The outputs, and the branches that were taken."""
-    width, branches = predictors(configs, inputs).shape[2], set[str]()
-    watcher, steps = Watcher(configs, width, False, branches), list[Any]()
+    widths, branches = widths_of(configs, inputs), set[str]()
+    watcher, steps = Watcher(configs, widths, False, branches), list[Any]()
     initial = watcher.base.fields()
     for step, chunk in enumerate(chunks(configs, inputs)):
         if is_reset(inputs, step):
-            watcher = Watcher(configs, width, True, branches)
+            watcher = Watcher(configs, widths, True, branches)
         watcher.fit(chunk)
         is_training = not watcher.is_watching or math.isinf(watcher.period)
         steps.append((watcher.base.fields(), watcher.status, is_training, watcher.base.count))

@@ -9,7 +9,7 @@ import numpy as np
 from blockproof.signals import Array
 from suite.buses import TRANSFORMS, Fields, as_bus, column
 from suite.cases import Configs, Signals
-from suite.oracles.rows import Observation, chunks, class_names, is_reset, predictors
+from suite.oracles.rows import Observation, Widths, chunks, class_names, is_reset, widths_of
 
 
 def prior_of(configs: Configs, class_weights: Sequence[Any]) -> list[float]:
@@ -33,8 +33,9 @@ class Learner:
 
     is_regression = False
 
-    def __init__(self, configs: Configs, width: int, is_reset: bool = False) -> None:
-        self.configs, self.width, self.is_reset = configs, width, is_reset
+    def __init__(self, configs: Configs, widths: Widths, is_reset: bool) -> None:
+        self.configs, self.is_reset = configs, is_reset
+        self.width, self.num_responses = widths
         self.seen: list[Observation] = []
         # The observations that count towards the warm-up.
         self.count = 0
@@ -77,16 +78,16 @@ class Learner:
         }
 
 
-NewLearner = Callable[[Configs, int, bool], Learner]
+NewLearner = Callable[[Configs, Widths, bool], Learner]
 
 
 def fitted(new: NewLearner, configs: Configs, inputs: Signals) -> Signals:
-    width = predictors(configs, inputs).shape[2]
-    learner = new(configs, width, False)
+    widths = widths_of(configs, inputs)
+    learner = new(configs, widths, False)
     initial, steps = learner.fields(), []
     for step, chunk in enumerate(chunks(configs, inputs)):
         if is_reset(inputs, step):
-            learner = new(configs, width, True)
+            learner = new(configs, widths, True)
         learner.fit(chunk)
         steps.append(learner.fields())
     return {"mdl": as_bus(steps, initial)}

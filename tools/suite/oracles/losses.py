@@ -35,14 +35,15 @@ def _response_loss(name: str, _: Configs, bus: Bus, step: int, row: Observation)
 def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
     if "DistrMean" in bus.fields:
         scores = posteriors(bus, step, row.x)
-        top = first_best(scores) if scores else None
+        top, untransformed = first_best(scores) if scores else None, scores or []
     else:
         verdict = classified({}, fields_at(bus, step), row.x)
         scores, top = list(map(Decimal, verdict.scores)), verdict.top
+        untransformed = list(map(Decimal, verdict.untransformed))
     if scores is None or top is None or row.truth is None:
         return None
     if name == "mincost":
-        return min(expected_costs(configs, scores))
+        return min(expected_costs(configs, untransformed))
     if name == "classiferror":
         return Decimal(top != row.truth)
     if (score := scores[row.truth]).is_nan():
@@ -50,6 +51,7 @@ def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observati
     return {
         "binodeviance": (1 + (-2 * score).exp()).ln(),
         "exponential": (-score).exp(),
+        "crossentropy": -max(score, Decimal("1e-300")).ln(),
         "hinge": max(Decimal(0), 1 - score),
         "logit": (1 + (-score).exp()).ln(),
         "quadratic": (1 - score) ** 2,

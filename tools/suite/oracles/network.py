@@ -11,7 +11,7 @@ from blockproof.signals import Array
 from suite.oracles.arithmetic import dot, exp, log, logistic, product, tanh, total, weighted_mean
 
 # Each activation, and its derivative in terms of its value.
-ACTIVATIONS: dict[str, tuple[Callable[[float], float], Callable[[Any], Any]]] = {
+_ACTIVATIONS: dict[str, tuple[Callable[[float], float], Callable[[Any], Any]]] = {
     "relu": (lambda z: max(z, 0.0), lambda a: a > 0),
     "tanh": (tanh, lambda a: 1 - a * a),
     "sigmoid": (logistic, lambda a: a * (1 - a)),
@@ -56,7 +56,7 @@ class Shape:
         """The predictors, and then what each layer gives."""
         values = [x]
         for (weights, biases), name in zip(self.layers(theta), [*self.activations, "none"], strict=True):
-            values.append(np.array(list(map(ACTIVATIONS[name][0], product(weights, values[-1]) + biases))))
+            values.append(np.array(list(map(_ACTIVATIONS[name][0], product(weights, values[-1]) + biases))))
         return values
 
     def shown(self, z: Array) -> Array:
@@ -76,17 +76,17 @@ class Shape:
         stages = zip(self.layers(theta), values, ["none", *self.activations], strict=True)
         for (weights, _), inputs, name in reversed(list(stages)):
             slopes.insert(0, (np.outer(delta, inputs), delta))
-            delta = product(weights.T, delta) * ACTIVATIONS[name][1](inputs)
+            delta = product(weights.T, delta) * _ACTIVATIONS[name][1](inputs)
         return np.append(loss, flat(slopes))
 
     def objective(
-        self, theta: Array, rows: Sequence[Example], penalty: float = 0.0, limit: float = math.inf
+        self, theta: Array, rows: Sequence[Example], penalty: Any = 0.0, limit: float = math.inf
     ) -> tuple[float, Array]:
         mean = weighted_mean(
             [self.row_objective(theta, row, limit) for row in rows], [row.weight for row in rows]
         )
         weights = self.weights_alone(theta)
-        return mean[0] + penalty / 2 * dot(weights, weights), mean[1:] + penalty * weights
+        return mean[0] + dot(penalty * weights, weights) / 2, mean[1:] + penalty * weights
 
 
 def flat(layers: Any) -> Array:

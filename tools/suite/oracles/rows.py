@@ -11,6 +11,8 @@ from suite.streams import CLASSES
 
 LARGEST = 1e100
 SMALLEST_WEIGHT = 1e-100
+# The numbers of predictors and of responses.
+Widths = tuple[int, int]
 
 
 class Observation(NamedTuple):
@@ -38,6 +40,10 @@ def predictors(configs: Configs, inputs: Signals) -> Array:
     """Steps × observations × predictors."""
     x: Array = inputs["x"].values
     return x.transpose(0, 2, 1) if configs.get("Observations In") == "columns" else x
+
+
+def widths_of(configs: Configs, inputs: Signals) -> Widths:
+    return predictors(configs, inputs).shape[2], inputs["y"].shape[1]
 
 
 def chunks(configs: Configs, inputs: Signals) -> Iterator[list[Observation]]:

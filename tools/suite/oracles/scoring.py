@@ -1,4 +1,4 @@
-"""What the Predict blocks make of a linear, kernel or ECOC bus."""
+"""What the Predict blocks make of a linear, kernel, ECOC or network bus."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,11 +8,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from blockproof.signals import Array
-from suite.buses import BINARY_LOSSES, DECODINGS, TRANSFORMS, Fields, choice_of, fields_at
+from suite.buses import (
+    ACTIVATIONS,
+    BINARY_LOSSES,
+    DECODINGS,
+    RESPONSE_TRANSFORMS,
+    TRANSFORMS,
+    Fields,
+    choice_of,
+    fields_at,
+)
 from suite.cases import Configs, Signals
 from suite.oracles.arithmetic import cos, dot, exp, log, logistic, product, sin, softplus, standardized, total
-from suite.oracles.bayes import first_best
+from suite.oracles.bayes import expected_costs, first_best
 from suite.oracles.draws import fastfood_shape
+from suite.oracles.network import Shape, softmax
 from suite.oracles.rows import class_names, is_ordinary, predictors
 from suite.signals import NAN, signal
 
@@ -40,12 +50,14 @@ _TRANSFORMS: dict[str, Callable[[float, bool], float]] = {
 
 
 class Verdict(NamedTuple):
-    """Positions of the class that is given and of that with the largest score, if there is one; the scores; and any others."""
+    """`choice` is the class that is given, and `top` that with the largest score, if there are scores."""
 
     choice: int
     top: int | None
     scores: list[float]
-    extras: Sequence[float] = ()
+    # ECOC's binary scores, or a network's expected costs.
+    extras: Sequence[float]
+    untransformed: Sequence[float] = ()
 
 
 def expanded(z: Array, draws: Fields, scale: float, size: int) -> Array:
@@ -67,10 +79,24 @@ def margin(fields: Fields, x: Sequence[float], n: int = 0) -> float:
     return float(dot(z, beta) + fields["Bias"][0, n])
 
 
+def _network_outputs(fields: Fields, x: Sequence[float]) -> Array:
+    sizes, offsets = fields["LayerSizes"][0].astype(int).tolist(), fields["Offset"][:, 0]
+    names = [choice_of(fields, "Activations", ACTIVATIONS, layer) for layer in range(len(sizes))]
+    z = standardized(np.array(x), fields["Mu"][:, 0], fields["Sigma"][:, 0])
+    outputs = Shape([len(x), *sizes, len(offsets)], names).forward(fields["Parameters"][:, 0], z)[-1]
+    return np.asarray(fields["Trust"].item() * outputs + offsets)
+
+
 def responses(fields: Fields, x: Sequence[float]) -> list[float]:
-    if not fields["CanPredict"].item():
-        return [0.0]
-    return [margin(fields, x) if is_ordinary(x) else NAN]
+    if not (fields["CanPredict"].item() and is_ordinary(x)):
+        return [NAN if fields["CanPredict"].item() else 0.0] * len(fields.get("Offset", [0]))
+    if "Beta" in fields:
+        return [margin(fields, x)]
+    deviation, mean = fields["ResponseStd"][:, 0], fields["ResponseMean"][:, 0]
+    transform = {"none": float, "exp": exp, "log": log}[
+        choice_of(fields, "ResponseTransform", RESPONSE_TRANSFORMS)
+    ]
+    return list(map(transform, _network_outputs(fields, x) * np.where(deviation > 0, deviation, 1) + mean))
 
 
 def _votes(signs: Array, margins: list[float], can_score: Array) -> float:
@@ -95,18 +121,29 @@ def _decoded(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list
     return [-total(own) / len(own if decoding == "lossweighted" else signed) for own in losses], list(shown)
 
 
+def _scored(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[float], list[float]]:
+    if "CodingMatrix" in fields:
+        return _decoded(configs, fields, x)
+    if "Beta" in fields:
+        return [-margin(fields, x), margin(fields, x)], []
+    scores = softmax(_network_outputs(fields, x)).tolist()
+    return scores, list(map(float, expected_costs(configs, list(map(Decimal, scores)))))
+
+
 def classified(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
-    count, num_extras = len(fields["Prior"]), fields.get("CanScore", np.empty(0)).size
+    count = len(fields["Prior"])
+    num_extras = fields.get("CanScore", fields.get("Offset", np.empty(0))).size
     if not fields["CanPredict"].item():
         majority = int(fields["MajorityClass"].item())
         return Verdict(majority - 1 if 1 <= majority <= count else 0, None, [0.0] * count, [0.0] * num_extras)
-    scores, extras = [NAN] * count, [NAN] * num_extras
-    if is_ordinary(x):
-        scores, extras = _decoded(configs, fields, x) if num_extras else ([-(f := margin(fields, x)), f], [])
+    scores, extras = _scored(configs, fields, x) if is_ordinary(x) else ([NAN], [NAN] * num_extras)
     if np.isnan(scores).any():
         return Verdict(int(fields["Prior"].argmax()), None, [NAN] * count, extras)
     top, transform = first_best(list(map(Decimal, scores))), choice_of(fields, "ScoreTransform", TRANSFORMS)
-    return Verdict(top, top, [_TRANSFORMS[transform](s, k == top) for k, s in enumerate(scores)], extras)
+    choice = top if "Beta" in fields else first_best([-Decimal(cost) for cost in extras])
+    return Verdict(
+        choice, top, [_TRANSFORMS[transform](s, k == top) for k, s in enumerate(scores)], extras, scores
+    )
 
 
 def predict(configs: Configs, inputs: Signals) -> Signals:
@@ -118,8 +155,9 @@ def predict(configs: Configs, inputs: Signals) -> Signals:
         outputs = {"label": signal([[[names[each.choice]] for each in rows] for rows in verdicts])}
         if configs.get("Show Score Output") == "on":
             outputs["score"] = signal([[each.scores for each in rows] for rows in verdicts])
-        if configs.get("Show PBScore Output") == "on":
-            outputs["pbscore"] = signal([[each.extras for each in rows] for rows in verdicts])
+        for port, switch in (("pbscore", "Show PBScore Output"), ("cost", "Show Cost Output")):
+            if configs.get(switch) == "on":
+                outputs[port] = signal([[each.extras for each in rows] for rows in verdicts])
     else:
         outputs = {"yfit": signal([[responses(fields, row) for row in x] for fields, x in steps])}
     return outputs | (

@@ -10,7 +10,8 @@ from suite.blocks._banks import block_of, stream_for
 from suite.blocks._learners import fit_refusals, infinite_response
 from suite.blocks.bank_fit.variants import ESTIMATION, SIZE, WARMUP, Variant, rules_of, variants
 from suite.cases import Block, Case, Configs, Signals
-from suite.oracles.banks import KINDS, Kind
+from suite.kinds import BANKS, Kind
+from suite.oracles.banks import Bank
 from suite.oracles.learner import fitted
 from suite.signals import edited, signal
 
@@ -27,8 +28,8 @@ PLAIN_SGD = {"Solver": "sgd", "Learn Rate": 0.25, "Learn Rate Schedule": "consta
 
 
 def cases() -> Iterator[Case]:
-    for kind in KINDS:
-        block = block_of(kind, "Fit", partial(fitted, kind.learner))
+    for kind in BANKS:
+        block = block_of(kind, "Fit", partial(fitted, partial(Bank, kind)))
         for variant in (*variants(kind), *_own_variants(kind)):
             yield block.runs(
                 variant.name, variant.title, rules_of(kind, variant), variant.inputs, variant.configs

@@ -21,15 +21,15 @@ RULES = [
     ),
     Rule(
         "train.estimation",
-        "`Estimation Period` is 1000 by default, and counts as 0 if nothing below needs it. A chunk that crosses its "
-        "end is split. At its end these are fixed, in order.\n\nWith `Standardize` on, `Mu` and `Sigma` are the mean "
-        "and the population deviation under the raw weights, unless they are given; until then they are 0. A "
-        "deviation of at most 1e-12 of its mean is 0. `auto`, the default, is on for a linear learner with `sgd` "
-        "or `asgd`, a period and no `Beta`.\n\nA `Kernel Scale` of `auto` is 0 until then, and becomes half the median nonzero "
-        "distance between the first 200 standardised observations, or 1. A `Learn Rate` of `auto` becomes 1/√(1 + the "
-        "largest ‖z‖²), and is 0.7 with no period. An `Epsilon` of `auto` is 0.1 until then, and becomes the "
-        "interquartile range of the responses over 13.49, unless that is 0. Sorted value i of n is at probability (i "
-        "− 0.5)/n.",
+        "`Estimation Period` is 1000 by default, and counts as 0 if nothing below needs it. A chunk that crosses "
+        "its end is split. At its end these are fixed, in order.\n\nWith `Standardize` on, `Mu` and `Sigma` are the "
+        "mean and the population deviation under the raw weights, unless they are given; until then they are 0. A "
+        "deviation of at most 1e-12 of its mean is 0. `auto`, the default, is on for a linear learner with `sgd` or "
+        "`asgd`, a period and no `Beta`.\n\nA `Kernel Scale` of `auto` is 0 until then, and becomes half the median "
+        "nonzero distance between the first 200 standardised observations, or 1. A `Learn Rate` of `auto` becomes "
+        "1/√(1 + the largest ‖z‖²), and is 0.7 with no period. An `Epsilon` of `auto` is 0.1 until then, and "
+        "becomes the interquartile range of the responses over 13.49, unless that is 0. Sorted value i of n is at "
+        "probability (i − 0.5)/n.",
         "MathWorks documents the period and the estimate of `Epsilon`. The rest is the usual practice, made "
         "independent of the chunks.",
     ),

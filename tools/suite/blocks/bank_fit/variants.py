@@ -8,7 +8,7 @@ from suite.blocks._banks import UNEVEN_CODING, stream_for
 from suite.blocks._bayes import RESET_ON, WEIGHTS_ON
 from suite.buses import TRANSFORMS
 from suite.cases import SAMPLING_TIME, Configs
-from suite.oracles.banks import Kind
+from suite.kinds import Kind
 from suite.signals import INFINITY, NAN, edited, signal, transposed
 from suite.streams import weights
 

@@ -12,8 +12,9 @@ from suite.blocks._bayes import FAMILY, RESET_ON, WEIGHTS_ON
 from suite.blocks._learners import fit_refusals, infinite_response
 from suite.blocks.bank_fit.cases import diverges
 from suite.blocks.bank_fit.variants import ESTIMATION, SIZE, WARMUP, rules_of, variants
+from suite.blocks.network_fit import variants as network
 from suite.cases import NEAR_ZERO, Block, Case, Configs
-from suite.oracles.banks import KINDS, Kind
+from suite.kinds import BANKS, NETWORKS, Kind
 from suite.oracles.drift_aware import drift_aware_fit, watched
 from suite.signals import NAN, signal
 from suite.streams import decimals, labelled, weights
@@ -68,6 +69,7 @@ def cases() -> Iterator[Case]:
     )
     yield from _branches()
     yield from _other_bases()
+    yield from _networks()
     yield from _refusals()
 
 
@@ -220,7 +222,7 @@ def _base(kind: Kind) -> dict[str, Any]:
 
 def _other_bases() -> Iterator[Case]:
     bounds = cycle([{"Input Bounds": [0, 4]}, {"Bounds Estimation Period": 4}])
-    for kind in KINDS:
+    for kind in BANKS:
         inputs = stream_for(kind, 73, 30, 2, 1)
         x, y = inputs["x"].values, inputs["y"].values
         is_late = np.arange(30)[:, None, None] >= 16
@@ -247,6 +249,34 @@ def _other_bases() -> Iterator[Case]:
                 configs = _base(kind) | dict(variant.configs) | {PERIOD: "inf"}
                 rules = f"aware.ports aware.training {rules_of(kind, variant)}"
                 yield BLOCK.runs(f"{kind.name}-{variant.name}", variant.title, rules, variant.inputs, configs)
+
+
+def _networks() -> Iterator[Case]:
+    classifier, regressor = NETWORKS
+    for variant in network.variants(regressor):
+        if variant.name not in ("drifting", "level-shift", "capped", "tuned"):
+            several = {"Multiple Responses": "on"} if variant.inputs["y"].shape[1] > 1 else {}
+            configs = {"Base Learner": regressor.name, PERIOD: "inf", **variant.configs, **several}
+            rules = f"aware.ports aware.training {network.rules_of(variant)}"
+            yield BLOCK.runs(f"network-{variant.name}", variant.title, rules, variant.inputs, configs)
+    configs = {
+        "Base Learner": classifier.name,
+        "Layer Sizes": [2],
+        "Activations": "tanh",
+        WARMUP: 4,
+        PERIOD: 6,
+    }
+    yield _takes(
+        "network-drift",
+        "A network is replaced, with its memory and its pairs",
+        "swap",
+        _scripted("." * 24 + "x" * 20, 2),
+        configs
+        | TWO_CLASSES
+        | network.SMALL_STEPS
+        | {network.TUNING: 2, DETECTOR_WARMUP: 4, "Warning Threshold": 0.3},
+        "network.status network.draws network.lbfgs",
+    )
 
 
 def _refusals() -> Iterator[Case]:
