@@ -84,6 +84,16 @@ def initial_model(folder):
     )
 
 
+def kernel_learner():
+    """Behind two delays, which share the random draws with the Fit block, and an Outport, which does not."""
+    x, y = stream(STEPS)
+    configs = {"Num Expansion Dimensions": 6, "Estimation Period": 5, "Metrics Warmup Period": 3}
+    sketch = Sketch().feed(x=x, y=y).add("Fit", "Kernel_Regression_Fit", configs, **XY)
+    sketch.add("Late", blocks.DELAY, u="Fit.mdl").add("Later", blocks.DELAY, u="Late.y")
+    sketch.add("Predict", "Kernel_Regression_Predict", mdl="Later.y", x="x.y")
+    return sketch.record(yfit="Predict.yfit", now="Fit.mdl", then="Later.y")
+
+
 def hostile_names():
     """Each name is an Inport's, an Outport's and a bus field's, and the last few are learners' too."""
     names = [*HOSTILE, "new\nline\r", "nul\0"]
@@ -102,6 +112,8 @@ def all_diagrams(folder):
     return {
         "test_then_train": shipped("test_then_train"),
         "fit_then_score": shipped("fit_then_score"),
+        "reset_on_drift": shipped("reset_on_drift"),
+        "kernel_learner": kernel_learner(),
         "multi_rate": multi_rate(),
         "no_inputs": constant.add("D", blocks.DELAY, u="K.y").record(out="D.y"),
         "no_outputs": Sketch().feed(x=x, y=y).add("Fit", blocks.FIT, **XY),

@@ -65,7 +65,7 @@ def test_a_shipped_diagram_is_rebuilt_with_every_block_and_wire(file, tmp_path):
     assert (model.settings["Solver"], model.settings["FixedStep"]) == ("FixedStepDiscrete", "0.1")
     assert float(model.settings["StopTime"]) == pytest.approx(ib.simulate(file).time[-1])
     assert model.model["is_open"]
-    assert_readable(model)
+    assert_readable(model, backward_lines=2 if file.stem == "reset_on_drift" else 0)
 
 
 def test_values_arrive_to_the_last_bit(tmp_path):

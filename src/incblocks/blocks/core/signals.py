@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
-from incblocks.kernels.runtime.marks import inline_kernel
+from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import OK
 from incblocks.learners.options import within_limit
@@ -91,13 +91,30 @@ def is_on(switch: Floats) -> bool:
 
 
 @inline_kernel
-def copy_signal(source: Floats, target: Floats) -> int:
-    if source.shape[1] == 1 and target.shape[1] == 1:
-        # Most signals are columns, and a loop of one along each row would cost more than the copy.
-        for i in range(source.shape[0]):
-            target[i, 0] = source[i, 0]
-        return OK
+def copy_rows(source: Floats, target: Floats, width: int) -> None:
     for i in range(source.shape[0]):
-        for j in range(source.shape[1]):
+        for j in range(width):
             target[i, j] = source[i, j]
+
+
+@kernel
+def copy_matrix(source: Floats, target: Floats) -> None:
+    # A short loop of unknown length costs more than its copying.
+    width = source.shape[1]
+    if width == 1 and target.shape[1] == 1:
+        copy_rows(source, target, 1)
+    elif width == 2 and target.shape[1] == 2:
+        copy_rows(source, target, 2)
+    elif width == 3 and target.shape[1] == 3:
+        copy_rows(source, target, 3)
+    else:
+        copy_rows(source, target, width)
+
+
+@inline_kernel
+def copy_signal(source: Floats, target: Floats) -> int:
+    if source.shape[0] == 1 and source.shape[1] == 1:
+        target[0, 0] = source[0, 0]
+    else:
+        copy_matrix(source, target)
     return OK
