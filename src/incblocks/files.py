@@ -7,6 +7,7 @@ import os
 import shutil
 import textwrap
 import uuid
+import zlib
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -30,7 +31,7 @@ def write_atomically(path: Path, content: bytes) -> None:
         path.write_bytes(content)
         return
     path = path.resolve()
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = path.with_name(f"{_draft_prefix(path)}{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -44,6 +45,18 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def remove_drafts(path: Path) -> None:
+    """Those that killed writers left. The caller must know that no other is writing."""
+    path = path.resolve()
+    for draft in path.parent.glob(f"{_draft_prefix(path)}*.tmp"):
+        draft.unlink(missing_ok=True)
+
+
+def _draft_prefix(path: Path) -> str:
+    # The name itself might make the draft's too long.
+    return f".{zlib.crc32(os.fsencode(path.name)):08x}-"
 
 
 def read_json(path: Path, error_type: type[IncblocksError]) -> Any:

@@ -118,6 +118,17 @@ def test_what_a_stream_taught_before_a_bad_cell_is_kept(command):
     assert f"m.json has learned its first {count:,} rows" in err
 
 
+def test_the_draft_of_a_killed_save_is_cleared_away_and_other_files_drafts_are_not(learn, monkeypatch):
+    save(readings(200), "a.csv")
+    with monkeypatch.context() as patch:
+        for step in ("replace", "unlink"):
+            patch.setattr(Path, step, lambda *_: None)
+        ib.DDM().save("m.json")
+        ib.HDDMA().save("other.json")
+    learn(f"a.csv {STATE} --model m.json")
+    assert [saved(draft)["learner"] for draft in Path().glob(".*.tmp")] == ["HDDMA"]
+
+
 def test_a_second_run_on_one_model_is_refused(learn, command):
     save(readings(200), "a.csv")
     Path("link.json").symlink_to("m.json")

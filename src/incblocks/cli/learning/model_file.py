@@ -12,7 +12,7 @@ import filelock
 import numpy as np
 
 from incblocks.errors import SavedModelError
-from incblocks.files import write_atomically
+from incblocks.files import remove_drafts, write_atomically
 from incblocks.learners.model import Model
 from incblocks.tables.rows import Rows
 
@@ -52,6 +52,7 @@ def held(path: Path) -> Iterator[None]:
     except filelock.Timeout:
         raise SavedModelError(f"another run is learning into {path}: try again when it has ended") from None
     try:
+        remove_drafts(path)
         yield
     finally:
         lock.release()
