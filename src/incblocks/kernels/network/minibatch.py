@@ -18,7 +18,13 @@ from incblocks.kernels.network.memory import (
     survey,
 )
 from incblocks.kernels.network.penalties import penalty_for_gap, set_penalties
-from incblocks.kernels.network.recency import Recency, forget_if_drifting, level_shift, loss_from_level
+from incblocks.kernels.network.recency import (
+    Recency,
+    forget_if_drifting,
+    has_new_classes,
+    level_shift,
+    loss_from_level,
+)
 from incblocks.kernels.network.training import take_row
 from incblocks.kernels.network.tuning import Tuning, tune
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
@@ -130,6 +136,8 @@ def review(solver: MiniBatch, network: Network, objective: Objective) -> float:
         extra = penalty_for_gap(network, objective, gap)
     else:
         restart(solver, network, objective)
+    if network.is_classifier and has_new_classes(solver.recency, memory, network):
+        return 0.0
     if solver.has_updated:
         update_trust(solver, network)
         factor = forget_if_drifting(solver.recency, memory, network)

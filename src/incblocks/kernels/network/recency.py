@@ -22,6 +22,7 @@ BATCHES_COMPARED = 4
 # What a test must pass. It cannot, with a batch of 4 rows or fewer.
 SURPRISE = 2.0
 FORGETTING_RATE = 1.5
+MOST_STRANGERS = 4.0
 
 
 class Recency(Record):
@@ -30,6 +31,21 @@ class Recency(Record):
     usual_pulls: Floats = scratch("num_predictors")
     recent_pulls: Floats = scratch("num_predictors")
     agreements: Floats = scratch("batch_size")
+
+
+@kernel
+def has_new_classes(recency: Recency, memory: Memory, network: Network) -> bool:
+    """Whether several new rows are of a class that no old row has. They are no fair test of a classifier."""
+    strangers = 0.0
+    for column in range(network.num_predictors, network.num_columns):
+        among_new = 0.0
+        in_all = 0.0
+        for slot in range(memory.num_stored):
+            in_all += memory.stored_columns[column, slot]
+        for age in range(recency.batch_size):
+            among_new += memory.stored_columns[column, slot_of(memory, age)]
+        strangers += among_new if among_new == in_all else 0.0
+    return strangers > MOST_STRANGERS
 
 
 @kernel

@@ -201,6 +201,14 @@ def test_a_classifier_learns_by_lbfgs_and_its_tuning_rows_count_as_met(monkeypat
     assert (model.fit(1000 * X[30:80], y[30:80]).predict(1000 * X) == y).mean() > 0.85
 
 
+def test_a_classifier_learns_classes_that_arrive_one_after_another(monkeypatch):
+    interpret(monkeypatch)
+    y = np.arange(30) // 10
+    X = np.c_[y, y == 1] + np.random.default_rng(0).normal(size=(30, 2)) / 10
+    model = Classifier(max_num_classes=3, training_options=SMALL | {"tuning_period": 0}, random_state=0)
+    assert_array_equal(model.fit(X, y).predict(X), y)
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
