@@ -36,6 +36,22 @@ def test_ticks_are_round_numbers(low, high, whole, expected):
     assert labels(value_axis(low, high, whole=whole)) == expected
 
 
+@pytest.mark.parametrize(
+    ("rows", "is_field", "text"),
+    [
+        ([[1, -1, 0, 0.5]] * 2, True, "[1 -1; 0 0.5]"),
+        ([[0] * 4] * 2, True, "all 0"),
+        ([list(range(14))] * 2, True, "from 0 to 13"),
+        ([[0] * 4] * 2, False, None),
+        ([[0] * 4, [0, 0, 0, 1e-300]], True, None),
+        ([[math.nan] * 4] * 2, True, None),
+    ],
+)
+def test_only_a_bus_field_that_never_changes_is_given_in_words(rows, is_field, text):
+    trace = Trace("mdl.Beta", "double", (2, len(rows[0]) // 2), np.array(rows, float), (), is_field)
+    assert trace.steady_value == text
+
+
 def test_time_ends_where_the_run_does():
     assert labels(time_axis(60 * 0.1)) == ["0", "1", "2", "3", "4", "5", "6"]
 

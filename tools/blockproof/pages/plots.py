@@ -24,6 +24,20 @@ class Trace:
     shape: tuple[int, ...]
     values: NDArray[np.float64]  # A row for each step, a column for each element.
     elements: tuple[str, ...] = ()
+    is_field: bool = False
+
+    @property
+    def steady_value(self) -> str | None:
+        """What a bus field holds, if that never changes. A model has many such, and flat plots would bury the rest."""
+        first = self.values[0]
+        if not (self.is_field and len(self.values) > 1 and first.size and (self.values == first).all()):
+            return None
+        low, high = first.min(), first.max()
+        if low == high:
+            return f"{'all ' * (first.size > 1)}{low:.6g}"
+        if first.size > MAX_SERIES:
+            return f"from {low:.6g} to {high:.6g}"
+        return "[" + "; ".join(" ".join(f"{x:.6g}" for x in row) for row in first.reshape(self.shape)) + "]"
 
     def label(self, element: int) -> str:
         """Name an element as its port does, or else counting from 1: `x`, `x(2)` or `x(2,1)`."""
@@ -52,6 +66,7 @@ def traces(signals: Mapping[str, Signal], ports: Iterable[Port] = ()) -> list[Tr
             matrix.shape,
             matrix.values.reshape(matrix.steps, -1),
             names.get((name, math.prod(matrix.shape)), ()),
+            name not in signals,
         )
         for name, matrix in matrices(signals).items()
         if matrix.steps

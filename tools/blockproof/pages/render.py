@@ -18,6 +18,7 @@ from blockproof.values import display_value
 STYLESHEET = Path(__file__).parent / "static" / "blockproof.css"
 # Sphinx indexes HTML by deleting its tags, which would join the words on either side of these.
 _WORD_BREAK = re.compile(r"(<(?:br|/?(?:li|dt|dd|p|div|h\d|td|th))>)(?=\S)")
+_LONG_NAME = 12
 
 
 def counted(number: int, noun: str) -> str:
@@ -32,6 +33,11 @@ def _breakable(path: str) -> Markup:
     return Markup("/<wbr>").join(path.split("/"))
 
 
+def _breakable_name(name: str) -> Markup:
+    """A long CamelCase name would push a table off a phone's screen."""
+    return Markup("<wbr>").join(re.split(r"(?<=[a-z])(?=[A-Z])", name) if len(name) > _LONG_NAME else [name])
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("blockproof.pages"),
     autoescape=True,
@@ -44,6 +50,7 @@ _TEMPLATES.filters.update(
     at_least=max,
     backticks=_backticks,
     breakable=_breakable,
+    breakable_name=_breakable_name,
     condition=display_condition,
     counted=counted,
     highlighted=highlighted,
