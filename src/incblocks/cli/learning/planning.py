@@ -77,7 +77,8 @@ class Planner:
     @property
     def can_be_tried(self) -> bool:
         """Whether the plan must stand unless a label or a category is met that it lacks, which a run would notice."""
-        return all(
+        # Values that seldom repeat in the first rows are not the last of their kind.
+        return all(2 * len(c.values) <= c.num_filled for c in self._open) and all(
             self._classes() if c.position == self._target else not self._obstacle(c) for c in self._open
         )
 
