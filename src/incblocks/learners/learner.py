@@ -328,8 +328,3 @@ class Learner(Model):
         if names is not None and len(names) != width:
             raise SavedModelError(f"it has {width} predictors, but {len(names)} predictor_names")
         self._engine = self._new_engine(width, names, snapshot.learned)
-
-
-def kernel_state(model: Learner, width: int) -> Any:
-    """The state for a block to go on from. `width` serves a model that does not know its own yet."""
-    return (model._engine if model.num_predictors else model._new_engine(width)).state

@@ -15,7 +15,7 @@ from incblocks.cli import adapter
 from incblocks.cli.main import main
 from incblocks.files import schema_fault
 from tests.incblocks.blocks.signals import job, matrix, model_bus
-from tests.incblocks.blocks.test_refusals import VALID
+from tests.incblocks.blocks.test_refusals import VALID, changed
 from tests.incblocks.diagram.sketch import DELAY, FIT, LOSS, SELECTOR, TYPES
 
 DESCRIBE = {"protocol": 1, "id": 7, "command": "describe"}
@@ -198,9 +198,9 @@ def places_in(value):
 @st.composite
 def damaged_jobs(draw):
     kind = draw(st.sampled_from(list(VALID)))
-    configs, inputs = VALID[kind]
+    valid = changed(kind)
     defaults = {config.name: config.default for config in block_types()[TYPES[kind]].all_configs()}
-    damaged = json.loads(json.dumps(job(kind, defaults | configs, **inputs)))
+    damaged = json.loads(json.dumps(valid | {"configs": defaults | valid["configs"]}))
     for _ in range(draw(st.integers(1, 3))):
         places = list(places_in(damaged))
         holder, key = places[draw(st.integers(0, len(places) - 1))]

@@ -209,5 +209,5 @@ def sized_bus(bus: Bus, sizes: Mapping[str, int]) -> dict[str, Matrix]:
 
 def _type_of(port: Port, sizes: Mapping[str, int]) -> Matrix | None:
     """None for a bus, whose type the block must give, and for a matrix whose size is not known yet."""
-    shape = _sized(port.shape or ("",), sizes)
-    return None if any(isinstance(size, str) for size in shape) else Matrix(port.type, shape)
+    shape = _sized(port.shape, sizes) if port.shape else None
+    return Matrix(port.type, shape) if shape and all(isinstance(size, int) for size in shape) else None

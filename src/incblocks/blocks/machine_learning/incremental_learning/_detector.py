@@ -47,7 +47,7 @@ rarer than a drift, or Input Bounds is not a rising pair for continuous values.<
 BAD_DETECTOR = Refusal("detector", "the detector's configs do not suit each other")
 BAD_DETECTOR_WARMUP = Refusal("detector-warmup", "Detector Warmup Period is not a whole number, 0 or more")
 
-_EMPTY = {"const": []}
+_EMPTY: dict[str, Any] = {"const": []}
 _THRESHOLD = {"anyOf": [{**NUMBER, "minimum": 0}, _EMPTY]}
 _THRESHOLD_IN_WORDS = "a number, 0 or more, or empty"
 

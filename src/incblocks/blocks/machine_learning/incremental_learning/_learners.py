@@ -35,7 +35,7 @@ class Sizes(NamedTuple):
 
 
 _SWITCHES = {"off": False, "on": True}
-_TEMPLATES = {"linear": LinearClassifier, "kernel": KernelClassifier}
+_TEMPLATES: dict[str, type[Learner]] = {"linear": LinearClassifier, "kernel": KernelClassifier}
 # What an object's message says, and a block's says in its place.
 _REWORDINGS = {
     "True": "on",
@@ -44,6 +44,8 @@ _REWORDINGS = {
     "num_responses": "y",
     "class_names": "Class Names",
 }
+# Except at the start of a message, "learner" and "solver" are plain nouns.
+_OPTION_WORD = re.compile(r"^\w+|\b(?!learner\b|solver\b)\w+")
 
 
 def changed(values: Values, declared: Sequence[Config]) -> dict[str, Any]:
@@ -62,12 +64,7 @@ def in_config_terms(declared: Sequence[Config], refusal: Refusal) -> Iterator[No
         yield
     except OptionError as error:
         words = _REWORDINGS | {option_name(each.name): each.name for each in declared}
-        # After "the" or a choice, these two are plain nouns.
-        reason = re.sub(
-            r"(?<! )(?:learner|solver)\b|\b(?!learner\b|solver\b)\w+",
-            lambda found: words.get(found[0], found[0]),
-            str(error),
-        )
+        reason = _OPTION_WORD.sub(lambda found: words.get(found[0], found[0]), str(error))
         raise RefusedError(refusal, reason) from None
 
 
@@ -122,7 +119,7 @@ def _take_all_but(kind: type[Learner], given: dict[str, Any]) -> dict[str, Any]:
 def _built(kind: type[Learner], given: dict[str, Any], fixed: Values) -> Learner:
     for name in _take_all_but(kind, given):
         raise RefusedError(BAD_OPTIONS, f"{name} is set, but a {kind.__name__} has no such option")
-    options = {
+    options: dict[str, Any] = {
         option_name(name): _SWITCHES.get(value, value) if isinstance(value, str) else value
         for name, value in given.items()
     }
