@@ -21,11 +21,12 @@ site: $(VENV)/.group-peers
 sample-check: $(VENV)/.project
 	$(VENV)/bin/blockproof sample --check
 
-# The manual shows these. Each drift example saves a picture of its own name.
-plots: build/plots/monday.png $(patsubst docs/examples/drift/%.py,build/plots/%.png,$(wildcard docs/examples/drift/*.py))
+# The manual shows these. Each drift or network example saves a picture of its own name.
+PLOTTED := $(wildcard docs/examples/drift/*.py docs/examples/networks/*.py)
+plots: build/plots/monday.png $(patsubst %.py,build/plots/%.png,$(notdir $(PLOTTED)))
 
 build/plots/%.png: build/plots/sources.txt
-	cd build/plots && MPLBACKEND=agg python ../../docs/examples/drift/$*.py
+	cd build/plots && MPLBACKEND=agg python ../../$(filter %/$*.py,$(PLOTTED))
 
 build/plots/monday.png: build/plots/sources.txt
 	cd build/plots && python ../../docs/examples/tutorial/readings.py && incblocks learn monday.csv --target state --drift hddma --plot monday.png

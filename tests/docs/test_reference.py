@@ -153,6 +153,7 @@ def test_the_keys_of_a_saved_model_are_those_listed(tmp_path):
         for distribution in ("normal", "mn", "mvmn")
     ]
     models += [ib.ECOCClassifier(max_num_classes=3), ib.KernelRegressor(solver="sgd"), ib.HDDMA()]
+    models += [ib.NeuralNetworkRegressor(), ib.NeuralNetworkRegressor(training_options="freerex")]
     for model in [*models, ib.DriftAwareLearner(ib.LinearClassifier())]:
         model.save(tmp_path / "model.json")
         document = json.loads((tmp_path / "model.json").read_text())
