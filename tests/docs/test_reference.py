@@ -152,7 +152,11 @@ def test_the_keys_of_a_saved_model_are_those_listed(tmp_path):
         ib.NaiveBayesClassifier(max_num_classes=2, num_predictors=1, distribution_names=distribution)
         for distribution in ("normal", "mn", "mvmn")
     ]
-    models += [ib.ECOCClassifier(max_num_classes=3), ib.KernelRegressor(solver="sgd"), ib.HDDMA()]
+    models += [
+        ib.ECOCClassifier(max_num_classes=3, update_binary_learner_metrics=True),
+        ib.KernelRegressor(solver="sgd"),
+        ib.HDDMA(),
+    ]
     models += [ib.NeuralNetworkRegressor(), ib.NeuralNetworkRegressor(training_options="freerex")]
     for model in [*models, ib.DriftAwareLearner(ib.LinearClassifier())]:
         model.save(tmp_path / "model.json")
