@@ -1,16 +1,16 @@
 """Models that are shown, pickled, or shared between threads."""
 
 import pickle
-import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from numpy.testing import assert_equal
 
 import incblocks as ib
+from incblocks.kernels.runtime import compiler
 from incblocks.learners import saving
 from tests.incblocks.learners.configurations import CONFIGURATIONS, feed, wave
 
@@ -70,36 +70,59 @@ def test_a_pickle_from_a_later_format_is_refused(monkeypatch):
         pickle.loads(pickled)
 
 
-def side_by_side(*jobs):
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    try:
+@pytest.fixture
+def side_by_side(monkeypatch):
+    """Runs jobs in threads, and fails if two are ever in a kernel at once. Each call dawdles, so they would be."""
+    compile_kernel, inside, overlaps = compiler._compile, [], []
+
+    def watched(function, kinds):
+        entry = compile_kernel(function, kinds)
+
+        def call(*arguments):
+            overlaps.extend(inside)
+            inside.append(function)
+            time.sleep(1e-4)
+            result = entry(*arguments)
+            inside.pop()
+            return result
+
+        return call
+
+    def run(*jobs):
         with ThreadPoolExecutor(len(jobs)) as pool:
             for future in [pool.submit(job) for job in jobs]:
                 future.result()
-    finally:
-        sys.setswitchinterval(interval)
+        assert not overlaps
+
+    monkeypatch.setattr(compiler, "_compile", watched)
+    return run
 
 
-def test_threads_that_share_a_model_lose_no_row():
-    X, y = (np.concatenate([values] * 100) for values in wave())
-    model = ib.NaiveBayesClassifier(class_names=[-1, 1]).fit(X, y)
+@pytest.mark.parametrize("is_drift_aware", [False, True])
+def test_threads_that_share_a_model_lose_no_row(side_by_side, is_drift_aware):
+    X, y = wave()
+    base = ib.NaiveBayesClassifier(class_names=[-1, 1]).fit(X, y)
+    model = ib.DriftAwareLearner(base) if is_drift_aware else base
 
     def look():
         for _ in range(20):
-            # Opening a model checks that its counts agree, as they would not in mid-chunk.
-            assert pickle.loads(pickle.dumps(model)).num_training_observations % 1000 == 0
-            assert np.allclose(model.predict_scores(X[:2000]).sum(axis=1), 1)
+            # Opening a model checks that its counts agree, as they would not in mid-row.
+            pickle.loads(pickle.dumps(model))
+            assert np.allclose(model.predict_scores(X[:20]).sum(axis=1), 1)
 
-    side_by_side(look, *[lambda: feed(model, X, y, 1000)] * 3)
-    assert model.num_training_observations == 4 * len(X)
-    assert np.allclose(model.distribution_parameters[1, :, 0], X[y == 1].mean(axis=0))
+    def row_by_row():
+        for row, label in zip(X, y.tolist(), strict=True):
+            model.fit(row, label)
+
+    side_by_side(look, row_by_row, row_by_row, *[lambda: feed(model, X, y, 50)] * 2)
+    assert model.num_training_observations == 5 * len(X)
+    assert np.allclose(model._learner.distribution_parameters[1, :, 0], X[y == 1].mean(axis=0))
 
 
-def test_threads_that_share_a_detector_lose_no_value():
-    detector, zeros = ib.HDDMA(), np.zeros(50_000)
+def test_threads_that_share_a_detector_lose_no_value(side_by_side):
+    detector = ib.DDM(input_type="continuous")
     side_by_side(
-        *[lambda: [detector.detect_drift(0) for _ in range(3000)]] * 2,
-        *[lambda: [ib.monitor(detector, zeros) for _ in range(20)]] * 2,
+        *[lambda: [detector.detect_drift(1) for _ in range(200)]] * 2,
+        *[lambda: [detector.detect_drift(np.zeros(10)) for _ in range(20)]] * 2,
     )
-    assert_equal(detector.num_training_observations, 2 * 3000 + 40 * len(zeros))
+    assert (detector.num_training_observations, detector.mean) == (800, pytest.approx(0.5))
