@@ -53,7 +53,7 @@ ask for a <code>Simulink.Bus</code> object. None is made. The report lists each 
     """
 <h4>Notes</h4>
 <ul>
-<li>Stateless. The record has an entry for every step, whatever the sampling time.</li>
+<li>Stateless. The record holds its value between sample hits, so it has an entry for every step.</li>
 <li>NaN and infinite values in u are accepted.</li>
 <li>In CSV, a block named <i>m</i> writes the column <i>m</i> for one element, and otherwise <i>m1</i>, <i>m2</i>
 and so on, row by row. Each field of a bus is written likewise, as <i>m.Prior1</i> is. Names that would give two
