@@ -164,7 +164,10 @@ def test_the_estimates_and_a_chunk_that_crosses_the_end_of_their_period():
 
     model = ib.LinearRegressor(standardize=True, estimation_period=30, shuffle=False).fit(X, Y, W)
     start = np.append(np.zeros(10), np.average(Y[:30], weights=W[:30]))
-    assert_coefficients(model, scinol2(with_ones(Z[30:]), Y[30:], "insensitive", W[30:], start, epsilon))
+    sizes = X[:30].std(axis=0) > 1e-12
+    assert_coefficients(
+        model, scinol2(with_ones(Z[30:]), Y[30:], "insensitive", W[30:], start, epsilon, sizes=sizes)
+    )
 
 
 def test_estimates_from_constant_rows():
@@ -250,7 +253,9 @@ def test_a_kernel_learner_is_a_linear_one_on_its_features():
     T = with_ones(feed(model, X[5:], Y[5:], 1, W[5:]).expand(X))
     assert model.kernel_scale == pytest.approx(np.median(pdist(standardised(X, 30)[2][:30])) / 2)
     start = np.append(np.zeros(21), np.average(Y[:30], weights=W[:30]))
-    assert_allclose(model.predict(X), T @ scinol2(T[30:], Y[30:], "leastsquares", W[30:], start))
+    assert_allclose(
+        model.predict(X), T @ scinol2(T[30:], Y[30:], "leastsquares", W[30:], start, sizes=11**-0.5)
+    )
 
 
 def test_the_automatic_scale_looks_at_200_rows_and_no_zero_distance():
@@ -278,3 +283,10 @@ def test_a_numpy_generator_serves_as_a_random_state(generator):
     shared = generator(1)
     first, second, again = (ib.KernelRegressor(random_state=each) for each in (shared, shared, generator(1)))
     assert first.random_state == again.random_state != second.random_state
+
+
+@pytest.mark.parametrize("kind", [ib.LinearRegressor, ib.KernelRegressor])
+def test_a_first_row_at_the_means_does_not_make_the_next_prediction_wild(kind):
+    model = kind(learner="leastsquares", standardize=True, estimation_period=2, random_state=0)
+    model.fit([[-1.0], [1.0], [1e-9]], [0.0, 0.0, 1.0])
+    assert abs(model.predict([[1.0], [-1.0]])).max() < 2

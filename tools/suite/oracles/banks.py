@@ -117,7 +117,10 @@ class Member:
                 start[-1] = weighted_mean(
                     [[y] for _, y, _ in self.early], [w for _, _, w in self.early]
                 ).item()
-        return solvers.scinol2(solvers.with_ones(Z), y, self.loss, t, start, self.epsilon, order, fits_bias)
+        sizes = math.ceil(Z.shape[1] / 2) ** -0.5 if self.draws else self.sigma > 0
+        return solvers.scinol2(
+            solvers.with_ones(Z), y, self.loss, t, start, self.epsilon, order, fits_bias, sizes
+        )
 
 
 class Bank(Learner):

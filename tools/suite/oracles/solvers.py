@@ -36,11 +36,12 @@ def scinol2(
     epsilon: float = 0.1,
     order: Any = slice(None),
     fits_last: bool = True,
+    sizes: Any = 0.0,
 ) -> Array:
     """The coefficients of Z's columns. `t` has the training weights as they came, and `order` is the shuffle."""
     t = np.ones(len(y)) if t is None else t
     is_regression, d = loss in ("insensitive", "leastsquares"), Z.shape[1]
-    G, S, M = np.zeros((3, d))
+    G, S, M = np.zeros(d), np.zeros(d), np.append(sizes + np.zeros(d - 1), 0)
     is_free = np.append(np.ones(d - 1), fits_last)
     eta, start, R, Y = is_free * (not is_regression), start + np.zeros(d), 0.0, 0.0
 

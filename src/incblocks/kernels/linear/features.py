@@ -7,7 +7,7 @@ vectors. Entry r of block b is stored at r × blocks + b, so each butterfly of H
 from typing import Any
 
 from incblocks.kernels.elementary import TWO_PI, sine_of_turns
-from incblocks.kernels.linear.scaling import Scaling, standardise
+from incblocks.kernels.linear.scaling import Scaling, standard_size, standardise
 from incblocks.kernels.order_statistics import quantile, sort
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import sqrt
@@ -49,6 +49,12 @@ class RandomFeatures(Record):
 def fill_features(features: Any, scaling: Scaling, n: int, x: Floats, i: int, z: Floats) -> None:
     """Learner n's features of row i, into z's row n. Nothing else may write there."""
     standardise(scaling, n, x, i, z)
+
+
+@generic
+def known_size(features: Any, scaling: Scaling, n: int, j: int) -> float:
+    """A size that feature j is sure to reach, or 0 if none is known."""
+    return standard_size(scaling, n, j)
 
 
 @generic
@@ -104,6 +110,11 @@ def is_expanded(features: RandomFeatures, n: int, x: Floats, i: int) -> bool:
     return bool(same == 1)
 
 
+@implements(known_size, RandomFeatures, inline=True)
+def amplitude(features: RandomFeatures, scaling: Scaling, n: int, j: int) -> float:
+    return 1.0 / sqrt(float((features.num_features + 1) // 2))
+
+
 @implements(fill_features, RandomFeatures)
 def expand(features: RandomFeatures, scaling: Scaling, n: int, x: Floats, i: int, z: Floats) -> None:
     if is_expanded(features, n, x, i):
@@ -130,7 +141,7 @@ def expand(features: RandomFeatures, scaling: Scaling, n: int, x: Floats, i: int
     scale = features.given_scales[n] if features.given_scales[n] > 0.0 else features.kernel_scales[n]
     to_turns = 1.0 / (TWO_PI * max(scale, 1.0e-100))
     pairs = (features.num_features + 1) // 2
-    size = 1.0 / sqrt(float(pairs))
+    size = amplitude(features, scaling, n, 0)
     for place in range(pairs):
         features.second_pass[place] *= features.lengths[n, place] * to_turns
     for place in range(pairs):

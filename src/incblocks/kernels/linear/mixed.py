@@ -8,9 +8,10 @@ from incblocks.kernels.linear.features import (
     expand,
     fill_features,
     finish_features,
+    known_size,
 )
 from incblocks.kernels.linear.scale_invariant import ScaleInvariant, bet_on_rows, largest_importance
-from incblocks.kernels.linear.scaling import Scaling, standardise
+from incblocks.kernels.linear.scaling import Scaling, standard_size, standardise
 from incblocks.kernels.linear.training import finish_solver, solve, usual_importance
 from incblocks.kernels.model import Queue
 from incblocks.kernels.runtime.marks import implements
@@ -62,6 +63,13 @@ def fill_either(features: EitherFeatures, scaling: Scaling, n: int, x: Floats, i
         expand(features.random, scaling, n, x, i, z)
     else:
         standardise(scaling, n, x, i, z)
+
+
+@implements(known_size, EitherFeatures)
+def either_size(features: EitherFeatures, scaling: Scaling, n: int, j: int) -> float:
+    if features.expands[n] > 0:
+        return known_size(features.random, scaling, n, j)
+    return standard_size(scaling, n, j)
 
 
 @implements(finish_features, EitherFeatures)

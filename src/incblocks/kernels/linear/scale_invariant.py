@@ -4,6 +4,7 @@ Each coordinate bets a part of its wealth, in the direction of its summed negati
 """
 
 from incblocks.kernels.linear.bank import LEAST_SQUARES, Bank, combine, is_regression, load_row, slope
+from incblocks.kernels.linear.features import known_size
 from incblocks.kernels.linear.training import solve, target_of, usual_importance
 from incblocks.kernels.model import Queue
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
@@ -94,6 +95,10 @@ def bet_on_rows(
     fits_bias = bank.num_free[n] > bias
     if is_regression(bank, n) and fits_bias and bank.rows_trained[n] == count and bank.has_level[n] == 0:
         start_at_mean(solver, bank, n, queue, count)
+    if bank.rows_trained[n] == count:
+        # Else a feature that is near 0 in the first row gets a huge bet, and the next prediction is wild.
+        for j in range(bank.num_features):
+            solver.largest_features[n, j] = known_size(bank.features, bank.scaling, n, j)
     for place in range(count):
         entry = queue.order[place]
         target = target_of(queue, entry, coding, n)

@@ -43,6 +43,15 @@ def standard_score(value: float, mu: float, sigma: float) -> float:
 
 
 @inline_kernel
+def standard_size(scaling: Scaling, n: int, j: int) -> float:
+    """1 for a predictor that is divided by its deviation, and otherwise 0."""
+    if j >= scaling.num_predictors or scaling.sources[n] == UNSCALED:
+        return 0.0
+    sigma = scaling.given_sigma[n, j] if scaling.sources[n] == GIVEN else scaling.sigma[n, j]
+    return 1.0 if sigma > 0.0 else 0.0
+
+
+@inline_kernel
 def standardise(scaling: Scaling, n: int, x: Floats, i: int, z: Floats) -> None:
     """Row i, as learner n sees it, into the start of z's row n."""
     if scaling.sources[n] == UNSCALED:

@@ -45,7 +45,8 @@ RULES = [
     ),
     Rule(
         "train.scale-invariant",
-        "The default `Solver`, `scale-invariant`, keeps G = S = M = 0 and η = 1 for each of its d coefficients. The "
+        "The default `Solver`, `scale-invariant`, keeps G = S = 0, M and η = 1 for each of its d coefficients. M "
+        "starts at 1 for a predictor with a `Sigma` above 0, at 1/√⌈m/2⌉ for each of m random features, or at 0. The "
         "bias is one with z = 1, unless `Fit Bias` is off. For each observation, M ← max(M, |z|), D = √(S + M²), and a "
         "= η clip(G/D, −1, 1)/(2D), or 0 if D is. With g taken at the starting point plus a, G ← G − gz, S ← S + "
         "(gz)² and η ← η − gza. The bus has the starting point, `Beta` and `Bias` or zeros, plus a from the final "
@@ -54,7 +55,8 @@ RULES = [
         "largest |f − y| so far. A fitted bias with no starting point starts, as the first observation is trained "
         "on, at the estimation period's weighted mean response, or with no period at the first to arrive.",
         "This is ScInOL2 (Kempka, Kotłowski and Warmuth, 2019); MathWorks does not say which variant it uses. The "
-        "additions make a regressor independent of the responses' units and level.",
+        "additions make a regressor independent of the responses' units and level. M's start keeps the first "
+        "predictions in range.",
     ),
     Rule(
         "train.descent",
