@@ -67,7 +67,9 @@ samples: $(VENV)/.project
 bench: $(VENV)/.group-bench
 	@# Only its jar is used, and its own dependencies run to gigabytes.
 	$(VENV)/bin/python -m pip install --quiet --no-deps capymoa==0.15.1
-	$(VENV)/bin/python -m bench
+	$(VENV)/bin/python -m bench --out build/bench.json
+	$(VENV)/bin/python -m bench.startup
+	$(VENV)/bin/python -m bench.command_line
 	$(VENV)/bin/python -m bench.conformance
 	$(VENV)/bin/python -m bench.toolkit
 

@@ -81,7 +81,8 @@ def _ecoc(stream: Stream, coding: str) -> Any:
 
 
 def _drift_aware(stream: Stream) -> Any:
-    base = ib.NaiveBayesClassifier(**_common(stream) | {"metrics_warmup_period": 100})
+    options: dict[str, Any] = _common(stream) | {"metrics_warmup_period": 100}
+    base = ib.NaiveBayesClassifier(**options)
     return ib.DriftAwareLearner(base, drift_detector="ddm", training_period=math.inf)
 
 
@@ -271,7 +272,7 @@ JOBS = (
         blocks=lambda stream: ("ECOC_Classification", _linear_blocks(stream)[1]),
     ),
     _FREEREX,
-    _regressor(_FREEREX),
+    _regressor(_FREEREX, blocks=lambda _: ("Neural_Network_Regression", {"Solver": "freerex"})),
     _LBFGS,
     _regressor(_LBFGS),
 )

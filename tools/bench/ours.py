@@ -53,7 +53,7 @@ def diagram(learner: str, configs: Mapping[str, Any]) -> Contestant:
     """Fit, a Unit Delay, Predict and Update Metrics, fed from arrays."""
 
     def prepare(stream: Stream) -> Callable[[], float]:
-        classes = {"Class Names": stream.class_names} if stream.num_classes else {}
+        classes: dict[str, Any] = {"Class Names": stream.class_names} if stream.num_classes else {}
         blocks = {
             "x": ("Sources/Inport", {"Shape": [1, stream.width]}),
             "y": ("Sources/Inport", {}),

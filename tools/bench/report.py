@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -99,7 +100,7 @@ def _chart(cells: list[Cell]) -> Figure:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.report", description=__doc__)
     parser.add_argument("cells", type=Path, help="from python -m bench --out")
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("page", type=Path, help="each table goes between the page's two comments of its name")
     args = parser.parse_args()
     cells = [Cell(**fields) for fields in json.loads(args.cells.read_bytes())]
     usual = [cell for cell in cells if cell.size in _USUAL]
@@ -115,10 +116,11 @@ def main() -> None:
         "detectors": _grid([cell for cell in cells if not cell.size], "job", "interface", "size"),
         "limits": _limits(main_cells),
     }
-    args.folder.mkdir(parents=True, exist_ok=True)
+    text = args.page.read_text(encoding="utf-8")
     for name, table in tables.items():
-        (args.folder / f"{name}.txt").write_text(table, encoding="utf-8")
-    _chart(main_cells).savefig(args.folder / "ratios.png", dpi=110)
+        text = re.sub(f"(?s)(?<=<!-- {name} -->\n).*(?=<!-- {name} -->)", f"\n{table}\n", text)
+    args.page.write_text(text, encoding="utf-8")
+    _chart(main_cells).savefig(args.page.parent / "images" / "ratios.png", dpi=110)
 
 
 if __name__ == "__main__":

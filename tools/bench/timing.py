@@ -9,7 +9,7 @@ from bench.streams import Stream
 
 _TRIAL_ROWS = 500
 _SECONDS_A_PASS = 0.15
-_MOST_TO_LEARN = 20_000
+_SECONDS_TO_LEARN = 3
 _LEARNED_BELOW = 0.95
 
 
@@ -56,9 +56,11 @@ def in_process(prepare: Callable[[Stream], Callable[[], Any]], least_rows: int =
         speed = max(_timed(trial, run).rows_per_second for _ in range(2))
         # A slow contestant gets only the start of the stream, but enough of it to learn from.
         part = stream.first(max(int(speed * _SECONDS_A_PASS), least_rows))
-        while not _timed(part, run := prepare(part)).has_learned and len(part) < min(
-            len(stream), _MOST_TO_LEARN
-        ):
+        while True:
+            run = prepare(part)
+            first = _timed(part, run)
+            if first.has_learned or len(part) == len(stream) or first.seconds > _SECONDS_TO_LEARN:
+                break
             part = stream.first(2 * len(part))
         yield lambda: _timed(part, run)
 
