@@ -16,12 +16,12 @@ from .errors import (
     OptionError,
     SavedModelError,
 )
+from .learners.bank.kernel import KernelClassifier, KernelRegressor
+from .learners.bank.linear import LinearClassifier, LinearRegressor
+from .learners.bayes.classifier import NaiveBayesClassifier
 from .learners.conversion.convert import from_sklearn
-from .learners.ecoc import ECOCClassifier
+from .learners.ecoc.classifier import ECOCClassifier
 from .learners.evaluation import Trace, evaluate
-from .learners.kernel import KernelClassifier, KernelRegressor
-from .learners.linear import LinearClassifier, LinearRegressor
-from .learners.naive_bayes import NaiveBayesClassifier
 from .learners.network.classifier import NeuralNetworkClassifier
 from .learners.network.regressor import NeuralNetworkRegressor
 from .learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options

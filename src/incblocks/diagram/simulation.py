@@ -17,7 +17,7 @@ from incblocks.diagram.document import Diagram
 from incblocks.diagram.program import Program, refuse_long_run
 from incblocks.errors import DiagramError, IncblocksError, InputError, LimitError
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.inputs import as_floats
+from incblocks.learners.data.inputs import as_floats
 from incblocks.learners.options import whole_number, within_limit
 
 

@@ -19,7 +19,7 @@ from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats, Ints, Record
 from incblocks.learners import display
-from incblocks.learners.inputs import as_column, as_floats
+from incblocks.learners.data.inputs import as_column, as_floats
 from incblocks.learners.options import number_between, one_of, whole_number
 from incblocks.learners.saving import Saveable, Snapshot
 

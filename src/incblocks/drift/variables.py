@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from incblocks.errors import InputError, OptionError
 from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.frames import column_names
-from incblocks.learners.inputs import as_array, as_floats, is_missing
+from incblocks.learners.data.frames import column_names
+from incblocks.learners.data.inputs import as_array, as_floats, is_missing
 
 
 class Variable(NamedTuple):

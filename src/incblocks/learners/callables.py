@@ -10,7 +10,7 @@ from incblocks.errors import InputError
 from incblocks.kernels.classification_losses import ScoredChunk
 from incblocks.kernels.metrics import Losses
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.inputs import as_floats
+from incblocks.learners.data.inputs import as_floats
 
 Function = Callable[..., Any]
 Arrays = tuple[NDArray[Any], ...]

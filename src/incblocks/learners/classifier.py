@@ -17,7 +17,7 @@ from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats, Ints, Record
 from incblocks.learners import callables
 from incblocks.learners.classifier_options import ClassifierOptions, loss_code
-from incblocks.learners.labels import Labels, read_class_names
+from incblocks.learners.data.labels import Labels, read_class_names
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Loss
 from incblocks.learners.saving import Snapshot

@@ -15,7 +15,7 @@ from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.kernels.score_transforms import NO_TRANSFORM, TRANSFORM_CODES
 from incblocks.kernels.status import Fault
 from incblocks.learners import options
-from incblocks.learners.labels import Label, read_class_names
+from incblocks.learners.data.labels import Label, read_class_names
 from incblocks.learners.metric_options import Family, Loss, MetricOptions
 
 MARGIN_LOSSES = ("binodeviance", "exponential", "hinge", "logit", "quadratic")

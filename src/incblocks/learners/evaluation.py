@@ -14,11 +14,11 @@ from incblocks.kernels import prequential
 from incblocks.kernels.rows import SMALLEST_WEIGHT
 from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.learners import options
+from incblocks.learners.data.inputs import as_array, read_weights
+from incblocks.learners.data.sparse import counting_from, densified, pieces_of
 from incblocks.learners.engine import Engine
-from incblocks.learners.inputs import as_array, read_weights
 from incblocks.learners.model import Model
 from incblocks.learners.regressor import IncrementalRegressor
-from incblocks.learners.sparse import counting_from, densified, pieces_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

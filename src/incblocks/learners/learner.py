@@ -21,13 +21,13 @@ from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import display, options
+from incblocks.learners.data.frames import column_names
+from incblocks.learners.data.inputs import NO_WEIGHTS, read_predictors, read_weights, transposing
+from incblocks.learners.data.sparse import counting_from, pieces_of
 from incblocks.learners.engine import Engine
-from incblocks.learners.frames import column_names
-from incblocks.learners.inputs import NO_WEIGHTS, read_predictors, read_weights, transposing
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
 from incblocks.learners.saving import Snapshot, argument_names
-from incblocks.learners.sparse import counting_from, pieces_of
 from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
 
 Learned = Mapping[str, NDArray[Any]]

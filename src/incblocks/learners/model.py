@@ -13,8 +13,8 @@ from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats
+from incblocks.learners.data.inputs import transposing
 from incblocks.learners.engine import Engine
-from incblocks.learners.inputs import transposing
 from incblocks.learners.one_row import OneRow
 from incblocks.learners.saving import Saveable
 

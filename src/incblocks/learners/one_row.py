@@ -15,8 +15,8 @@ from incblocks.kernels import classifier, regressor
 from incblocks.kernels.runtime.compiler import compiled
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.status import DIVERGED
-from incblocks.learners.inputs import NO_WEIGHTS
-from incblocks.learners.labels import Labels
+from incblocks.learners.data.inputs import NO_WEIGHTS
+from incblocks.learners.data.labels import Labels
 
 if TYPE_CHECKING:
     from incblocks.learners.model import Model

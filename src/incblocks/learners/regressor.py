@@ -14,7 +14,7 @@ from incblocks.kernels.metrics import Metrics
 from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.kernels.status import Fault
 from incblocks.learners import callables, options
-from incblocks.learners.inputs import FLOAT64, as_column, as_floats
+from incblocks.learners.data.inputs import FLOAT64, as_column, as_floats
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Family, Loss, MetricOptions
 

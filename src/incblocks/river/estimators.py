@@ -9,10 +9,10 @@ from river import base
 
 from incblocks.errors import NotFittedError, OptionError
 from incblocks.kernels.prequential import fit
+from incblocks.learners.bank.linear import LinearRegressor
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.classifier import IncrementalClassifier
-from incblocks.learners.frames import headings, kind_of
-from incblocks.learners.linear import LinearRegressor
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.learners.data.frames import headings, kind_of
 from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.river.rows import Keys
 from incblocks.river.shortcut import Shortcut

@@ -9,8 +9,8 @@ import numpy as np
 
 from incblocks.errors import InputError, OptionError
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.frames import headings, kind_of
-from incblocks.learners.inputs import as_floats, is_missing
+from incblocks.learners.data.frames import headings, kind_of
+from incblocks.learners.data.inputs import as_floats, is_missing
 
 
 class Keys:

@@ -10,10 +10,10 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from incblocks.errors import InputError
 from incblocks.learners import options
-from incblocks.learners.frames import headings, kind_of
-from incblocks.learners.inputs import read_weights
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
+from incblocks.learners.data.frames import headings, kind_of
+from incblocks.learners.data.inputs import read_weights
 from incblocks.learners.model import Model
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
 from incblocks.wrapping.templates import name_predictors, nested_options, with_options
 
 _PREFIX = "learner__"

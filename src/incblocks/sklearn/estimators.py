@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from incblocks.errors import InputError
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.binary import BinaryClassifier
+from incblocks.learners.bank.classifier import BinaryClassifier
 from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.sklearn.base import Wrapper

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 
 _WEIGHTS = "A row of weight 2 is one larger step, and the same row twice is two steps, in another order."
 

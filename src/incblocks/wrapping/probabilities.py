@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.binary import BinaryClassifier
-from incblocks.learners.ecoc import ECOCClassifier
+from incblocks.learners.bank.classifier import BinaryClassifier
+from incblocks.learners.ecoc.classifier import ECOCClassifier
 
 
 def has_probabilities(model: Any) -> bool:

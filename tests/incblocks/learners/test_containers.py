@@ -12,7 +12,7 @@ import scipy.sparse
 from numpy.testing import assert_equal
 
 import incblocks as ib
-from incblocks.learners import sparse
+from incblocks.learners.data import sparse
 from tests.incblocks.learners.configurations import CONFIGURATIONS, named_wave, state_of
 
 COLUMNS = {"u": [0.5, 1.5, None, 4.0], "v": [1, None, 3, 7], "w": [True, False, True, True]}

@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import incblocks as ib
-from incblocks.learners import members, saving
+from incblocks.learners import saving
+from incblocks.learners.bank import members
 from incblocks.learners.network import solvers
 from tests.incblocks.saved.fixtures import continuation, missing, path_of, saved_files, sequel_of
 

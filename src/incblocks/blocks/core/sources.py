@@ -42,7 +42,7 @@ def _imports(module: str) -> set[str]:
 
 
 def _holds_behaviour(module: str) -> bool:
-    if module.endswith("passages") or hasattr(sys.modules[module], "__path__"):
+    if "passages" in module.split(".") or hasattr(sys.modules[module], "__path__"):
         return False
     if module in _KERNELS_BY_OTHER_MEANS or not module.startswith(_MACHINERY):
         return True

@@ -15,12 +15,12 @@ from incblocks.drift.aware import DriftAwareLearner
 from incblocks.drift.detectors import drift_detector
 from incblocks.errors import OptionError
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.ecoc import ECOCClassifier
-from incblocks.learners.kernel import KernelClassifier, KernelRegressor
+from incblocks.learners.bank.kernel import KernelClassifier, KernelRegressor
+from incblocks.learners.bank.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
+from incblocks.learners.ecoc.classifier import ECOCClassifier
 from incblocks.learners.learner import Learner
-from incblocks.learners.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.model import Model
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
 from incblocks.learners.network.classifier import NeuralNetworkClassifier
 from incblocks.learners.network.regressor import NeuralNetworkRegressor
 from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options

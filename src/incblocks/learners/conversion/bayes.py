@@ -6,8 +6,8 @@ import numpy as np
 
 from incblocks.kernels.bayes.normal import VARIANCE_FLOOR
 from incblocks.kernels.runtime.records import Floats
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.conversion.source import Source
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
 
 KINDS = ("GaussianNB", "MultinomialNB")
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.banks import start_from
-from incblocks.learners.coding import read_coding
+from incblocks.learners.bank.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.bank.state import start_from
 from incblocks.learners.conversion.source import Source, read_source
-from incblocks.learners.ecoc import ECOCClassifier
-from incblocks.learners.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.ecoc.classifier import ECOCClassifier
+from incblocks.learners.ecoc.coding import read_coding
 
 REGRESSORS = ("LinearRegression", "Ridge", "SGDRegressor", "LinearSVR", "SVR")
 CLASSIFIERS = ("LogisticRegression", "SGDClassifier", "LinearSVC", "SVC")

@@ -12,7 +12,7 @@ from incblocks.kernels.network.forward import ACTIVATION_CODES
 from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import options
-from incblocks.learners.members import read_random_state
+from incblocks.learners.bank.members import read_random_state
 from incblocks.learners.network.solvers import TrainingOptions, as_mapping, read_training_options
 
 MAX_LAYERS = 1000

@@ -6,7 +6,7 @@ from typing import Any
 from incblocks.kernels.network.forward import RESPONSE_TRANSFORM_CODES
 from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.learners import options
-from incblocks.learners.inputs import as_floats, read_predictors
+from incblocks.learners.data.inputs import as_floats, read_predictors
 from incblocks.learners.model import Step
 from incblocks.learners.network.design import Design
 from incblocks.learners.network.learner import NetworkLearner

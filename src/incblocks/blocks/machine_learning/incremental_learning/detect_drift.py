@@ -31,8 +31,8 @@ from incblocks.blocks.core.passages import (
     SAMPLING_TIME_BULLET,
 )
 from incblocks.blocks.core.signals import is_on
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._detector import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.detector import (
     BAD_DETECTOR,
     DETECTOR,
     DETECTOR_BULLETS,
@@ -212,14 +212,14 @@ class DetectDrift(Block):
         Rig(
             "iris",
             "A model's errors on Fisher's iris, watched from when the model is warm",
-            shared.IRIS | {"never": {"kind": "constant", "value": 0}},
+            rigs.IRIS | {"never": {"kind": "constant", "value": 0}},
             (
-                shared.QUICK_FIT,
-                shared.DELAY,
+                rigs.QUICK_FIT,
+                rigs.DELAY,
                 Link(
                     "Loss",
                     "Machine_Learning/Incremental_Learning/Per_Observation_Loss",
-                    {"mdl": "Delay.y", **shared.DATA},
+                    {"mdl": "Delay.y", **rigs.DATA},
                 ),
                 Link(
                     "Detect",

@@ -18,18 +18,17 @@ from typing import Any
 
 from incblocks.blocks.core.block import Call, Plan
 from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _learners as learners
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._buses import EVERY_ADAPTER
-from incblocks.blocks.machine_learning.incremental_learning._detector import (
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import learners, rigs, shared
+from incblocks.blocks.learning.buses.every import EVERY_ADAPTER
+from incblocks.blocks.learning.detector import (
     BAD_DETECTOR,
     DETECTOR_BULLETS,
     DETECTOR_CONFIGS,
     DETECTOR_REFUSALS,
     new_detector,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
+from incblocks.blocks.learning.fit import (
     BAD_DATA,
     BAD_RESPONSE,
     DIVERGENCE,
@@ -37,22 +36,25 @@ from incblocks.blocks.machine_learning.incremental_learning._fit import (
     FitBlock,
     fit_ports,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.network_configs import NETWORK_CONFIGS, RESPONSE_CONFIGS
+from incblocks.blocks.learning.passages.common import (
+    CLASS_NAMES_BULLET,
+    CLASS_NAMES_REFUSAL,
+    HUGE_RESPONSE_REFUSAL,
+    MULTIPLE_RESPONSES_BULLET,
+    NO_COUNTERPART_BRIDGE,
+    OBSERVATIONS_IN_BULLET,
+    TURNABLE_X_BULLET,
+)
+from incblocks.blocks.learning.passages.fit import (
     CLASSIFIER_NOTES,
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
     SHAPE_REFUSALS,
     WEIGHT_AND_RESET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._network_configs import (
-    NETWORK_CONFIGS,
-    RESPONSE_CONFIGS,
-)
-from incblocks.blocks.machine_learning.incremental_learning._network_passages import (
-    NETWORK_BULLETS,
-    RESPONSE_BULLETS,
-)
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
+from incblocks.blocks.learning.passages.network import NETWORK_BULLETS, RESPONSE_BULLETS
+from incblocks.blocks.learning.passages.options import (
     CLASS_BULLETS,
     DIVERGED_REFUSAL,
     ECOC_BULLETS,
@@ -64,26 +66,17 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
     SCALING_BULLETS,
     SOLVER_BULLETS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    CLASS_NAMES_BULLET,
-    CLASS_NAMES_REFUSAL,
-    HUGE_RESPONSE_REFUSAL,
-    MULTIPLE_RESPONSES_BULLET,
-    NO_COUNTERPART_BRIDGE,
-    OBSERVATIONS_IN_BULLET,
-    TURNABLE_X_BULLET,
-)
 from incblocks.drift.aware import DriftAwareLearner
 from incblocks.kernels.drift_aware import DriftAware, is_training
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import OK
-from incblocks.learners.ecoc import ECOCClassifier
-from incblocks.learners.kernel import KernelClassifier, KernelRegressor
+from incblocks.learners.bank.kernel import KernelClassifier, KernelRegressor
+from incblocks.learners.bank.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
+from incblocks.learners.ecoc.classifier import ECOCClassifier
 from incblocks.learners.learner import Learner
-from incblocks.learners.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.model import Model
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
 from incblocks.learners.network.classifier import NeuralNetworkClassifier
 from incblocks.learners.network.regressor import NeuralNetworkRegressor
 
@@ -252,13 +245,13 @@ class DriftAwareFit(FitBlock):
             "drift",
             "Three classes change places at 3.5 s, and the frozen model is replaced",
             {"data": {"kind": "labelled", "separation": 6, "drift_at": 35}},
-            (Link("Fit", TYPE, shared.DATA, {BASE_LEARNER.name: "ecoc-classification", **_QUICK}),),
+            (Link("Fit", TYPE, rigs.DATA, {BASE_LEARNER.name: "ecoc-classification", **_QUICK}),),
         ),
         Rig(
             "iris",
             "Naive Bayes on Fisher's iris, always training, with no drift to find",
-            shared.IRIS,
-            (Link("Fit", TYPE, shared.DATA, {**_QUICK, TRAINING_PERIOD.name: "inf", "Detector": "hddmw"}),),
+            rigs.IRIS,
+            (Link("Fit", TYPE, rigs.DATA, {**_QUICK, TRAINING_PERIOD.name: "inf", "Detector": "hddmw"}),),
         ),
     )
 

@@ -15,26 +15,17 @@ from incblocks.blocks.core.block import Call
 from incblocks.blocks.core.configs import OFF_ON
 from incblocks.blocks.core.declarations import Config, Port, Refusal, RefusedError
 from incblocks.blocks.core.signals import is_on
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import KERNEL_ECOC, LINEAR_ECOC
-from incblocks.blocks.machine_learning.incremental_learning._learner_configs import AUTO, BINARY_LOSS
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import KERNEL_ECOC, LINEAR_ECOC
+from incblocks.blocks.learning.learner_configs import AUTO, BINARY_LOSS
+from incblocks.blocks.learning.passages.common import (
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    LABEL_OUTPUT,
-    SCORE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    SHOW_SCORE,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     CLASSIFIER_NOTES,
     LABEL_BULLETS,
     LAST_BULLETS_AND_FIRST_REFUSALS,
@@ -43,13 +34,21 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     MODEL_BULLET,
     SHOW_SCORE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    LABEL_OUTPUT,
+    SCORE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    SHOW_SCORE,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 from incblocks.kernels.classifier import Classifier
 from incblocks.kernels.linear.classifiers import learner_scores
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import OK, UNDEFINED_LOSS
-from incblocks.learners.decoding import DECODINGS
+from incblocks.learners.ecoc.decoding import DECODINGS
 
 DESCRIPTION_HTML = [
     """

@@ -9,24 +9,15 @@ no position is taken as the first.
 An export prints these kernels, with the classes baked in.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import KERNEL_CLASSIFICATION
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import KERNEL_CLASSIFICATION
+from incblocks.blocks.learning.passages.common import (
     TWO_CLASS_NAMES_BULLET,
     TWO_CLASS_NAMES_REFUSAL,
     WORKSPACE_BRIDGE,
     X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    LABEL_OUTPUT,
-    SCORE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    SHOW_SCORE,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     CLASSIFIER_NOTES,
     LABEL_BULLETS,
     LAST_BULLETS_AND_FIRST_REFUSALS,
@@ -35,7 +26,15 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     MODEL_BULLET,
     SHOW_SCORE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    LABEL_OUTPUT,
+    SCORE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    SHOW_SCORE,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 
 DESCRIPTION_HTML = [
     """

@@ -8,11 +8,10 @@ kernels, so the block and the object agree to the last bit.
 An export prints these kernels, with the model as its state and the configs baked in, and goes on learning.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import KERNEL_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import KERNEL_REGRESSION
+from incblocks.blocks.learning.fit import (
     BAD_DATA,
     BAD_RESPONSE,
     DIVERGENCE,
@@ -20,7 +19,8 @@ from incblocks.blocks.machine_learning.incremental_learning._fit import (
     FitBlock,
     fit_ports,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.common import INFINITE_Y_REFUSAL, WORKSPACE_BRIDGE, X_BULLET
+from incblocks.blocks.learning.passages.fit import (
     FEATURE_FIELDS,
     KERNEL_FIELDS,
     LAST_BULLETS,
@@ -30,7 +30,7 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     RESPONSE_INPUTS,
     SHAPE_REFUSALS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
+from incblocks.blocks.learning.passages.options import (
     DIVERGED_REFUSAL,
     KERNEL_BULLETS,
     OPTION_REFUSALS,
@@ -38,12 +38,7 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
     SCALING_BULLETS,
     SOLVER_BULLETS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    INFINITE_Y_REFUSAL,
-    WORKSPACE_BRIDGE,
-    X_BULLET,
-)
-from incblocks.learners.kernel import KernelRegressor
+from incblocks.learners.bank.kernel import KernelRegressor
 
 DESCRIPTION_HTML = [
     """

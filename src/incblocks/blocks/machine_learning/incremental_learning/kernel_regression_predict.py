@@ -9,17 +9,10 @@ no position is taken as the first.
 An export prints these kernels.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import KERNEL_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._passages import WORKSPACE_BRIDGE, X_BULLET
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    RESPONSE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import KERNEL_REGRESSION
+from incblocks.blocks.learning.passages.common import WORKSPACE_BRIDGE, X_BULLET
+from incblocks.blocks.learning.passages.predict import (
     LAST_BULLETS_AND_FIRST_REFUSALS,
     LAST_PORT,
     LAST_REFUSALS_AND_EXPORT,
@@ -27,7 +20,13 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     REGRESSOR_NOTES,
     RESPONSE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    RESPONSE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 
 DESCRIPTION_HTML = [
     """

@@ -9,18 +9,18 @@ kernels, so the block and the object agree to the last bit.
 An export prints these kernels, with the model as its state and the configs baked in, and goes on learning.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import LINEAR_CLASSIFICATION
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
-    BAD_DATA,
-    DIVERGENCE,
-    LAST_CONFIGS,
-    FitBlock,
-    fit_ports,
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import LINEAR_CLASSIFICATION
+from incblocks.blocks.learning.fit import BAD_DATA, DIVERGENCE, LAST_CONFIGS, FitBlock, fit_ports
+from incblocks.blocks.learning.passages.common import (
+    OBSERVATIONS_IN_BULLET,
+    TURNABLE_X_BULLET,
+    TWO_CLASS_NAMES_BULLET,
+    TWO_CLASS_NAMES_REFUSAL,
+    WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.fit import (
     CLASS_FIELDS,
     CLASSIFIER_NOTES,
     LABEL_INPUTS,
@@ -29,7 +29,7 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     LINEAR_FIELDS,
     SHAPE_REFUSALS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
+from incblocks.blocks.learning.passages.options import (
     CLASS_BULLETS,
     CLASSIFICATION_LEARNER_BULLET,
     DIVERGED_REFUSAL,
@@ -39,14 +39,7 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
     SCALING_BULLETS,
     SOLVER_BULLETS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    OBSERVATIONS_IN_BULLET,
-    TURNABLE_X_BULLET,
-    TWO_CLASS_NAMES_BULLET,
-    TWO_CLASS_NAMES_REFUSAL,
-    WORKSPACE_BRIDGE,
-)
-from incblocks.learners.linear import LinearClassifier
+from incblocks.learners.bank.linear import LinearClassifier
 
 DESCRIPTION_HTML = [
     """

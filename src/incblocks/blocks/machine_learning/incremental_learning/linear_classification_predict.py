@@ -6,25 +6,16 @@ LinearClassifier's kernels, so the two agree to the last bit. It keeps nothing b
 An export prints these kernels, with the classes baked in.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import LINEAR_CLASSIFICATION
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import LINEAR_CLASSIFICATION
+from incblocks.blocks.learning.passages.common import (
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
     TWO_CLASS_NAMES_BULLET,
     TWO_CLASS_NAMES_REFUSAL,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    LABEL_OUTPUT,
-    SCORE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    SHOW_SCORE,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     CLASSIFIER_NOTES,
     LABEL_BULLETS,
     LAST_BULLETS_AND_FIRST_REFUSALS,
@@ -33,7 +24,15 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     MODEL_BULLET,
     SHOW_SCORE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    LABEL_OUTPUT,
+    SCORE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    SHOW_SCORE,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 
 DESCRIPTION_HTML = [
     """

@@ -9,11 +9,10 @@ kernels, so the block and the object agree to the last bit.
 An export prints these kernels, with the model as its state and the configs baked in, and goes on learning.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import LINEAR_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import LINEAR_REGRESSION
+from incblocks.blocks.learning.fit import (
     BAD_DATA,
     BAD_RESPONSE,
     DIVERGENCE,
@@ -21,7 +20,13 @@ from incblocks.blocks.machine_learning.incremental_learning._fit import (
     FitBlock,
     fit_ports,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.common import (
+    INFINITE_Y_REFUSAL,
+    OBSERVATIONS_IN_BULLET,
+    TURNABLE_X_BULLET,
+    WORKSPACE_BRIDGE,
+)
+from incblocks.blocks.learning.passages.fit import (
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
     LINEAR_FIELDS,
@@ -30,7 +35,7 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     RESPONSE_INPUTS,
     SHAPE_REFUSALS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
+from incblocks.blocks.learning.passages.options import (
     DIVERGED_REFUSAL,
     LINEAR_BULLETS,
     OPTION_REFUSALS,
@@ -38,13 +43,7 @@ from incblocks.blocks.machine_learning.incremental_learning._option_passages imp
     SCALING_BULLETS,
     SOLVER_BULLETS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    INFINITE_Y_REFUSAL,
-    OBSERVATIONS_IN_BULLET,
-    TURNABLE_X_BULLET,
-    WORKSPACE_BRIDGE,
-)
-from incblocks.learners.linear import LinearRegressor
+from incblocks.learners.bank.linear import LinearRegressor
 
 DESCRIPTION_HTML = [
     """

@@ -6,21 +6,14 @@ LinearRegressor's kernels, so the two agree to the last bit. It keeps nothing be
 An export prints these kernels.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bank_buses import LINEAR_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.banks import LINEAR_REGRESSION
+from incblocks.blocks.learning.passages.common import (
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    RESPONSE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     LAST_BULLETS_AND_FIRST_REFUSALS,
     LAST_PORT,
     LAST_REFUSALS_AND_EXPORT,
@@ -28,7 +21,13 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     REGRESSOR_NOTES,
     RESPONSE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    RESPONSE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 
 DESCRIPTION_HTML = [
     """

@@ -16,16 +16,17 @@ An export prints these kernels, with the model as its state and the configs bake
 """
 
 from incblocks.blocks.core.declarations import Link, Rig, Term
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bayes_bus import NAIVE_BAYES
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
-    BAD_DATA,
-    LAST_CONFIGS,
-    FitBlock,
-    fit_ports,
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.bayes import NAIVE_BAYES
+from incblocks.blocks.learning.fit import BAD_DATA, LAST_CONFIGS, FitBlock, fit_ports
+from incblocks.blocks.learning.passages.common import (
+    CLASS_NAMES_BULLET,
+    CLASS_NAMES_REFUSAL,
+    WORKSPACE_BRIDGE,
+    X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.fit import (
     CLASSIFIER_NOTES,
     LABEL_INPUTS,
     LAST_BULLETS,
@@ -33,17 +34,8 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     PRIOR_FIELD,
     SHAPE_REFUSALS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
-    PRIOR_BULLETS,
-    PRIOR_REFUSAL,
-)
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    CLASS_NAMES_BULLET,
-    CLASS_NAMES_REFUSAL,
-    WORKSPACE_BRIDGE,
-    X_BULLET,
-)
-from incblocks.learners.naive_bayes import NaiveBayesClassifier
+from incblocks.blocks.learning.passages.options import PRIOR_BULLETS, PRIOR_REFUSAL
+from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 
 DESCRIPTION_HTML = [
     """
@@ -93,7 +85,7 @@ it.</li>
 
 
 class NaiveBayesFit(FitBlock):
-    TYPE = shared.FIT_TYPE
+    TYPE = rigs.FIT_TYPE
     LEARNER = NaiveBayesClassifier
     ADAPTERS = (NAIVE_BAYES,)
     PORTS = fit_ports(shared.X_INPUT, *ADAPTERS)
@@ -120,10 +112,10 @@ class NaiveBayesFit(FitBlock):
                 Link(
                     "Fit",
                     TYPE,
-                    {**shared.DATA, "reset": "pulse"},
+                    {**rigs.DATA, "reset": "pulse"},
                     {options.WARMUP.name: 10, shared.SHOW_RESET.name: "on"},
                 ),
             ),
         ),
-        Rig("iris", "Fisher's iris, a flower a step", shared.IRIS, (shared.QUICK_FIT,)),
+        Rig("iris", "Fisher's iris, a flower a step", rigs.IRIS, (rigs.QUICK_FIT,)),
     )

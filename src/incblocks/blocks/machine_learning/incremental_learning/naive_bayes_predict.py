@@ -17,9 +17,9 @@ An export prints these kernels, with the classes and costs baked in.
 """
 
 from incblocks.blocks.core.declarations import Link, Rig
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._bayes_bus import NAIVE_BAYES
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.bayes import NAIVE_BAYES
+from incblocks.blocks.learning.passages.common import (
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
     COST_BULLET,
@@ -27,17 +27,7 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     WORKSPACE_BRIDGE,
     X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    COST_OUTPUT,
-    LABEL_OUTPUT,
-    SCORE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    SHOW_COST,
-    SHOW_SCORE,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     COST_OUTPUT_BULLET,
     LABEL_BULLETS,
     LAST_BULLETS_AND_FIRST_REFUSALS,
@@ -47,7 +37,17 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     SHOW_COST_BULLET,
     SHOW_SCORE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    COST_OUTPUT,
+    LABEL_OUTPUT,
+    SCORE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    SHOW_COST,
+    SHOW_SCORE,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 
 DESCRIPTION_HTML = [
     """
@@ -109,8 +109,8 @@ class NaiveBayesPredict(PredictBlock):
             "Each observation is classified before it is learned, and missing class 3 costs five times as much",
             {"data": {"kind": "labelled"}},
             (
-                shared.QUICK_FIT,
-                shared.DELAY,
+                rigs.QUICK_FIT,
+                rigs.DELAY,
                 Link(
                     "Predict",
                     TYPE,
@@ -122,10 +122,10 @@ class NaiveBayesPredict(PredictBlock):
         Rig(
             "iris",
             "Fisher's iris, each flower classified before it is learned",
-            shared.IRIS,
+            rigs.IRIS,
             (
-                shared.QUICK_FIT,
-                shared.DELAY,
+                rigs.QUICK_FIT,
+                rigs.DELAY,
                 Link("Predict", TYPE, {"mdl": "Delay.y", "x": "data.x"}, {"Show Score Output": "on"}),
             ),
         ),

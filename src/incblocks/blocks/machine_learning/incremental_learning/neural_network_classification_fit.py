@@ -10,16 +10,19 @@ kernels, so the block and the object agree to the last bit.
 An export prints these kernels, with the model as its state and the configs baked in, and goes on learning.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
-    BAD_DATA,
-    LAST_CONFIGS,
-    FitBlock,
-    fit_ports,
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.networks import NETWORK_CLASSIFICATION
+from incblocks.blocks.learning.fit import BAD_DATA, LAST_CONFIGS, FitBlock, fit_ports
+from incblocks.blocks.learning.network_configs import NETWORK_CONFIGS
+from incblocks.blocks.learning.passages.common import (
+    CLASS_NAMES_BULLET,
+    CLASS_NAMES_REFUSAL,
+    NO_COUNTERPART_BRIDGE,
+    OBSERVATIONS_IN_BULLET,
+    TURNABLE_X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.fit import (
     CHOICE_FIELDS,
     CLASSIFIER_NOTES,
     LABEL_INPUTS,
@@ -28,26 +31,17 @@ from incblocks.blocks.machine_learning.incremental_learning._fit_passages import
     PRIOR_FIELD,
     SHAPE_REFUSALS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._network_buses import NETWORK_CLASSIFICATION
-from incblocks.blocks.machine_learning.incremental_learning._network_configs import NETWORK_CONFIGS
-from incblocks.blocks.machine_learning.incremental_learning._network_passages import (
+from incblocks.blocks.learning.passages.network import (
     NETWORK_BULLETS,
     NETWORK_FIELDS,
     NETWORK_REFUSALS,
     NETWORK_STANDARDIZE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
+from incblocks.blocks.learning.passages.options import (
     CLASS_BULLETS,
     GIVEN_SCALING_BULLETS,
     OPTION_REFUSALS,
     PRIOR_REFUSAL,
-)
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    CLASS_NAMES_BULLET,
-    CLASS_NAMES_REFUSAL,
-    NO_COUNTERPART_BRIDGE,
-    OBSERVATIONS_IN_BULLET,
-    TURNABLE_X_BULLET,
 )
 from incblocks.learners.network.classifier import NeuralNetworkClassifier
 

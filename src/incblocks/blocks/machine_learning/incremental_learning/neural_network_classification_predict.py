@@ -7,11 +7,10 @@ and the layers are checked against that before any of them is used as an index.
 An export prints these kernels, with the classes and costs baked in.
 """
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import WRONG_BUS
-from incblocks.blocks.machine_learning.incremental_learning._network_buses import NETWORK_CLASSIFICATION
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.model_bus import WRONG_BUS
+from incblocks.blocks.learning.buses.networks import NETWORK_CLASSIFICATION
+from incblocks.blocks.learning.passages.common import (
     BROKEN_NETWORK_REFUSAL,
     CLASS_NAMES_BULLET,
     CLASS_NAMES_REFUSAL,
@@ -21,17 +20,7 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    COST_OUTPUT,
-    LABEL_OUTPUT,
-    SCORE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    SHOW_COST,
-    SHOW_SCORE,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     CLASSIFIER_NOTES,
     COST_OUTPUT_BULLET,
     LABEL_BULLETS,
@@ -42,7 +31,17 @@ from incblocks.blocks.machine_learning.incremental_learning._predict_passages im
     SHOW_COST_BULLET,
     SHOW_SCORE_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    COST_OUTPUT,
+    LABEL_OUTPUT,
+    SCORE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    SHOW_COST,
+    SHOW_SCORE,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 from incblocks.kernels.status import BROKEN_BUS
 
 DESCRIPTION_HTML = [

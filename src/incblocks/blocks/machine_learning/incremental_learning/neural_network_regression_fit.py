@@ -12,45 +12,32 @@ An export prints these kernels, with the model as its state and the configs bake
 
 from dataclasses import replace
 
-from incblocks.blocks.machine_learning.incremental_learning import _learner_configs as options
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._fit import (
-    BAD_DATA,
-    BAD_RESPONSE,
-    LAST_CONFIGS,
-    FitBlock,
-    fit_ports,
+from incblocks.blocks.learning import learner_configs as options
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.networks import NETWORK_REGRESSION
+from incblocks.blocks.learning.fit import BAD_DATA, BAD_RESPONSE, LAST_CONFIGS, FitBlock, fit_ports
+from incblocks.blocks.learning.network_configs import NETWORK_CONFIGS, RESPONSE_CONFIGS
+from incblocks.blocks.learning.passages.common import (
+    INFINITE_Y_REFUSAL,
+    NO_COUNTERPART_BRIDGE,
+    OBSERVATIONS_IN_BULLET,
+    TURNABLE_X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._fit_passages import (
+from incblocks.blocks.learning.passages.fit import (
     LAST_BULLETS,
     LAST_REFUSALS_AND_EXPORT,
     REGRESSOR_NOTES,
     WEIGHT_AND_RESET,
     X_REFUSAL,
 )
-from incblocks.blocks.machine_learning.incremental_learning._network_buses import NETWORK_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._network_configs import (
-    NETWORK_CONFIGS,
-    RESPONSE_CONFIGS,
-)
-from incblocks.blocks.machine_learning.incremental_learning._network_passages import (
+from incblocks.blocks.learning.passages.network import (
     NETWORK_BULLETS,
     NETWORK_FIELDS,
     NETWORK_REFUSALS,
     NETWORK_STANDARDIZE_BULLET,
     RESPONSE_BULLETS,
 )
-from incblocks.blocks.machine_learning.incremental_learning._option_passages import (
-    GIVEN_SCALING_BULLETS,
-    OPTION_REFUSALS,
-)
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
-    INFINITE_Y_REFUSAL,
-    NO_COUNTERPART_BRIDGE,
-    OBSERVATIONS_IN_BULLET,
-    TURNABLE_X_BULLET,
-)
+from incblocks.blocks.learning.passages.options import GIVEN_SCALING_BULLETS, OPTION_REFUSALS
 from incblocks.learners.network.regressor import NeuralNetworkRegressor
 
 DESCRIPTION_HTML = [

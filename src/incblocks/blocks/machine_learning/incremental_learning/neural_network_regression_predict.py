@@ -9,30 +9,29 @@ An export prints these kernels.
 
 from dataclasses import replace
 
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import WRONG_BUS
-from incblocks.blocks.machine_learning.incremental_learning._network_buses import NETWORK_REGRESSION
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import rigs, shared
+from incblocks.blocks.learning.buses.model_bus import WRONG_BUS
+from incblocks.blocks.learning.buses.networks import NETWORK_REGRESSION
+from incblocks.blocks.learning.passages.common import (
     BROKEN_NETWORK_REFUSAL,
     NO_COUNTERPART_BRIDGE,
     OBSERVATIONS_IN_BULLET,
     TURNABLE_X_BULLET,
 )
-from incblocks.blocks.machine_learning.incremental_learning._predict import (
-    CAN_PREDICT_OUTPUT,
-    RESPONSE_OUTPUT,
-    SHOW_CAN_PREDICT,
-    PredictBlock,
-)
-from incblocks.blocks.machine_learning.incremental_learning._predict_passages import (
+from incblocks.blocks.learning.passages.predict import (
     LAST_BULLETS_AND_FIRST_REFUSALS,
     LAST_PORT,
     LAST_REFUSALS_AND_EXPORT,
     MODEL_BULLET,
     REGRESSOR_NOTES,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
+from incblocks.blocks.learning.predict import (
+    CAN_PREDICT_OUTPUT,
+    RESPONSE_OUTPUT,
+    SHOW_CAN_PREDICT,
+    PredictBlock,
+)
+from incblocks.blocks.learning.reader import model_input
 from incblocks.kernels.status import BROKEN_BUS
 
 DESCRIPTION_HTML = [

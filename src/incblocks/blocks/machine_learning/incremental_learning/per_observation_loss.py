@@ -16,11 +16,10 @@ from incblocks.blocks.core.block import ABSENT, Call, Plan
 from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig
 from incblocks.blocks.core.passages import CODE_EXPORT, COMMON_REFUSALS, NO_HARDWARE_BUS, SAMPLING_TIME_BULLET
 from incblocks.blocks.core.signals import is_on
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import Link as BusLink
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import read_bus
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import orientation, rigs, shared
+from incblocks.blocks.learning.buses.model_bus import Link as BusLink
+from incblocks.blocks.learning.buses.model_bus import read_bus
+from incblocks.blocks.learning.passages.common import (
     ANY_MODEL_BULLET,
     BROKEN_NETWORK_REFUSAL,
     CLASS_NAMES_BULLET,
@@ -38,9 +37,9 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     TURNABLE_X_BULLET,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
-from incblocks.blocks.machine_learning.incremental_learning._scoring import BAD_BUS, ScoringBlock
-from incblocks.blocks.machine_learning.incremental_learning._shared import NO_VALUE
+from incblocks.blocks.learning.reader import model_input
+from incblocks.blocks.learning.scoring import BAD_BUS, ScoringBlock
+from incblocks.blocks.learning.shared import NO_VALUE
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.model import check_for_loss, score_rows
 from incblocks.kernels.runtime.marks import kernel
@@ -167,23 +166,23 @@ class PerObservationLoss(ScoringBlock):
             "drift",
             "Errors are rare until the classes change places at 3.5 s",
             {"data": {"kind": "labelled", "separation": 4, "drift_at": 35}},
-            (shared.QUICK_FIT, shared.DELAY, Link("Loss", TYPE, {"mdl": "Delay.y", **shared.DATA})),
+            (rigs.QUICK_FIT, rigs.DELAY, Link("Loss", TYPE, {"mdl": "Delay.y", **rigs.DATA})),
         ),
         Rig(
             "iris",
             "The hinge loss on Fisher's iris, each flower scored before it is learned",
-            shared.IRIS,
+            rigs.IRIS,
             (
-                shared.QUICK_FIT,
-                shared.DELAY,
-                Link("Loss", TYPE, {"mdl": "Delay.y", **shared.DATA}, {"Loss Function": "hinge"}),
+                rigs.QUICK_FIT,
+                rigs.DELAY,
+                Link("Loss", TYPE, {"mdl": "Delay.y", **rigs.DATA}, {"Loss Function": "hinge"}),
             ),
         ),
         rigs.LINEAR_RESPONSES.scored("Loss", TYPE, {LOSS_FUNCTION.name: "squarederror"}),
     )
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
-        x, turn = shared.in_rows(self.config, inputs["x"])
+        x, turn = orientation.in_rows(self.config, inputs["x"])
         checks, scorer = self._scorer(inputs, x, LOSS_FUNCTION)
         signals = (x, inputs["y"], ABSENT, outputs["IsWarm"], outputs["loss"])
         return Plan([*turn, *checks, Call(loss_step, (*scorer, *signals))])

@@ -31,11 +31,10 @@ from incblocks.blocks.core.configs import OFF_ON
 from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig, Term
 from incblocks.blocks.core.passages import CODE_EXPORT, COMMON_REFUSALS, NO_HARDWARE_BUS, SAMPLING_TIME_BULLET
 from incblocks.blocks.core.signals import is_on
-from incblocks.blocks.machine_learning.incremental_learning import _rigs as rigs
-from incblocks.blocks.machine_learning.incremental_learning import _shared as shared
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import Link as BusLink
-from incblocks.blocks.machine_learning.incremental_learning._model_bus import read_bus
-from incblocks.blocks.machine_learning.incremental_learning._passages import (
+from incblocks.blocks.learning import orientation, rigs, shared
+from incblocks.blocks.learning.buses.model_bus import Link as BusLink
+from incblocks.blocks.learning.buses.model_bus import read_bus
+from incblocks.blocks.learning.passages.common import (
     ANY_MODEL_BULLET,
     BROKEN_NETWORK_REFUSAL,
     CLASS_NAMES_BULLET,
@@ -54,9 +53,9 @@ from incblocks.blocks.machine_learning.incremental_learning._passages import (
     SCORING_REFUSALS,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.machine_learning.incremental_learning._reader import model_input
-from incblocks.blocks.machine_learning.incremental_learning._scoring import BAD_BUS, ScoringBlock
-from incblocks.blocks.machine_learning.incremental_learning._shared import NO_VALUE
+from incblocks.blocks.learning.reader import model_input
+from incblocks.blocks.learning.scoring import BAD_BUS, ScoringBlock
+from incblocks.blocks.learning.shared import NO_VALUE
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Metrics, track
 from incblocks.kernels.model import score_rows
@@ -292,21 +291,21 @@ class UpdateMetrics(ScoringBlock):
             "The error rate over windows of five, scored after each fit; the classes change places at 3.5 s",
             {"data": {"kind": "labelled", "separation": 3, "drift_at": 35}},
             (
-                shared.QUICK_FIT,
-                Link("Metrics", TYPE, {"mdl": "Fit.mdl", **shared.DATA}, {"Metrics Window Size": 5}),
+                rigs.QUICK_FIT,
+                Link("Metrics", TYPE, {"mdl": "Fit.mdl", **rigs.DATA}, {"Metrics Window Size": 5}),
             ),
         ),
         Rig(
             "iris",
             "The quadratic loss on Fisher's iris, each flower scored before it is learned",
-            shared.IRIS,
+            rigs.IRIS,
             (
-                shared.QUICK_FIT,
-                shared.DELAY,
+                rigs.QUICK_FIT,
+                rigs.DELAY,
                 Link(
                     "Metrics",
                     TYPE,
-                    {"mdl": "Delay.y", **shared.DATA},
+                    {"mdl": "Delay.y", **rigs.DATA},
                     {"Metric": "quadratic", "Metrics Window Size": 10},
                 ),
             ),
@@ -315,7 +314,7 @@ class UpdateMetrics(ScoringBlock):
     )
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
-        x, turn = shared.in_rows(self.config, inputs["x"])
+        x, turn = orientation.in_rows(self.config, inputs["x"])
         checks, scorer = self._scorer(inputs, x, METRIC)
         sizes = {"num_metrics": 1, "window_size": int(self.config["Metrics Window Size"])}
         refuse_if_too_large(Metrics.bytes_needed(sizes))

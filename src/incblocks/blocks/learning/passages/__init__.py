@@ -1,0 +1,1 @@
+"""Passages of description that the learner blocks share."""

@@ -1,0 +1,1 @@
+"""The classifier of many classes that is made of binary learners."""
