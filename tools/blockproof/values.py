@@ -1,4 +1,4 @@
-"""Config values as people write them: matrices in MATLAB's brackets."""
+"""Values as people write them: matrices in MATLAB's brackets, and counts with their nouns."""
 
 import json
 import math
@@ -19,6 +19,10 @@ def display_value(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return json.dumps(value, ensure_ascii=False)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def element_count(value: Any) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from blockproof.files import Location, display_path
 from blockproof.findings import Finding, Report
+from blockproof.values import counted
 
 
 def as_text(report: Report) -> str:
@@ -14,19 +15,15 @@ def as_text(report: Report) -> str:
 
 def totals(report: Report) -> str:
     counts = [
-        _counted(report.blocks, "block"),
-        _counted(len(report.findings), "finding"),
-        _counted(len(report.blind_spots), "blind spot"),
-        *([_counted(len(report.stale_reviews), "stale review")] if report.stale_reviews else []),
+        counted(report.blocks, "block"),
+        counted(len(report.findings), "finding"),
+        counted(len(report.blind_spots), "blind spot"),
+        *([counted(len(report.stale_reviews), "stale review")] if report.stale_reviews else []),
         *([f"{len(report.acknowledged)} acknowledged"] if report.acknowledged else []),
         *([f"{len(report.ignored)} ignored"] if report.ignored else []),
         *([f"{len(report.baselined)} in the baseline"] if report.baselined else []),
     ]
     return ", ".join(counts)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def inert(line: str) -> str:

@@ -10,8 +10,8 @@ from blockproof.pages import conformance_pages, model
 from blockproof.pages.block_page import block_page
 from blockproof.pages.model import Page, Section, Site
 from blockproof.pages.remarks import remarks
-from blockproof.pages.render import counted
 from blockproof.pages.summary import summary
+from blockproof.values import counted
 
 # A theme repeats its sidebar on every page, so listing every block would make the build quadratic.
 MAX_BLOCKS_IN_SIDEBAR = 50

@@ -13,16 +13,12 @@ from blockproof.pages import marks, model, plots
 from blockproof.pages.highlighting import highlighted
 from blockproof.pages.rig_parts import rig_drawing
 from blockproof.pages.step_table import step_table
-from blockproof.values import display_value
+from blockproof.values import counted, display_value
 
 STYLESHEET = Path(__file__).parent / "static" / "blockproof.css"
 # Sphinx indexes HTML by deleting its tags, which would join the words on either side of these.
 _WORD_BREAK = re.compile(r"(<(?:br|/?(?:li|dt|dd|p|div|h\d|td|th))>)(?=\S)")
 _LONG_NAME = 12
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _backticks(text: str) -> Markup:
