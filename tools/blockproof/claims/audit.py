@@ -10,6 +10,7 @@ from blockproof.adapter.client import Adapter
 from blockproof.checks.facts import BLOCK_RULES, BlockFacts
 from blockproof.claims import kinds  # noqa: F401
 from blockproof.claims.bench import Bench, Judgement, Probe, untested
+from blockproof.claims.contradictions import contradictions
 from blockproof.claims.lists import ListFacts
 from blockproof.claims.reading import RECOGNISERS, Claim, Reading, Recogniser
 from blockproof.claims.runner import run_probes
@@ -76,7 +77,34 @@ def audit_library(
         ):
             is_echo = judgement.outcome == "unexercised" and _is_in_disorder(facts[name])
             entry.judgement = _DISORDER if is_echo else judgement
-    return {name: _results(sentences) for name, sentences in read.items()}
+    results = {name: _results(sentences) for name, sentences in read.items()}
+    return {name: _with_contradictions(each) for name, each in results.items()}
+
+
+def _with_contradictions(results: tuple[SentenceResult, ...]) -> tuple[SentenceResult, ...]:
+    """Where no test has spoken, the banner is taken to be the one at fault."""
+    open_to_doubt = [
+        each.sentence
+        for each in results
+        if len(each.sentence.text) <= MAX_SENTENCE
+        and (
+            each.verdict == "unchecked" or (each.verdict == "proved" and each.sentence.part == "description")
+        )
+    ]
+    opposed = dict(contradictions(open_to_doubt))
+
+    def marked(result: SentenceResult, other: Sentence) -> SentenceResult:
+        text, evidence = (
+            result.sentence.text,
+            Evidence("the description", "it says otherwise in the same words"),
+        )
+        claim = ClaimResult("effect", (0, len(text)), text, "refuted", evidence, other.location, other.text)
+        return SentenceResult(result.sentence, (*result.claims, claim))
+
+    return tuple(
+        marked(each, opposed[each.sentence]) if opposed and each.sentence in opposed else each
+        for each in results
+    )
 
 
 def _can_probe(facts: BlockFacts, bench: Bench) -> bool:

@@ -9,11 +9,11 @@ import numpy as np
 
 from blockproof.adapter.messages import Completed, Job, Outcome, Refused
 from blockproof.claims import verdicts
-from blockproof.claims.variations import reconfigured
+from blockproof.claims.variations import of_steps, reconfigured
 from blockproof.claims.verdicts import Evidence
 from blockproof.claims.vocabulary import Place, Vocabulary
 from blockproof.claims.wording import shown
-from blockproof.manifest import Configs, Manifest
+from blockproof.manifest import Config, Configs, Manifest
 from blockproof.rig.sample import Recording
 from blockproof.signals import Array, Signal, apart, matrices
 
@@ -91,6 +91,14 @@ class Bench:
         for place in places:
             changes |= place.port.enabled_when or {}
         return [self.changed(job, changes | dict(setting or {})) for job in self.recorded]
+
+    def where_it_applies(self, config: Config, setting: Configs) -> "Running[Configs]":
+        """The setting, with the choices that a config's bullet says it needs, if the block takes those."""
+        fuller = self.names.setting_for(config) | dict(setting)
+        if fuller == setting:
+            return setting
+        [outcome] = yield [of_steps(self.jobs(fuller)[0], [0])]
+        return fuller if isinstance(outcome, Completed) else setting
 
     def changed(self, job: Job, configs: Configs) -> Job:
         return reconfigured(self.names, job, configs)

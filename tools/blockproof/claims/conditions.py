@@ -15,24 +15,38 @@ from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, number, shown
 
 _PREDICATE = re.compile(
-    rf"(?<![\w-])(?:(?P<nan>nans?|missing)|(?P<both>non-?finite|not finite)|(?P<inf>infinite|infinit(?:y|ies)|inf)|"
+    r"(?<![\w-])(?:(?P<nan>nans?|missing|not a number)|(?P<both>non-?finite|not finite)|"
+    r"(?P<inf>infinite|infinit(?:y|ies)|infs?)|"
     rf"(?:{ABOVE}) ?(?P<above>{NUMBER})|(?:{BELOW}) ?(?P<below>{NUMBER})|(?P<negative>negative)|"
+    r"(?P<nonpositive>non-?positive|not (?:strictly )?positive)|"
     r"(?P<stranger>(?:not|isn't) (?:one of|among|in|listed in|found in|"
     r"a(?: known| valid| listed)?(?= class))(?: the)?|outside(?: of)?(?: the)?(?= class)|absent from|"
+    r"does not (?:appear|occur) in|does not (?:match|belong to)|new(?= (?:class )?labels?)|"
     r"unknown|unlisted|unrecogni[sz]ed|unseen|undeclared)|"
-    r"(?P<fraction>fractional|non-?integer|not (?:an integer|a whole number))|"
-    r"(?P<zero>zero|0(?![.\d]| or (?:more|less))))(?!\w)"
+    r"(?P<fraction>fractional|non-?integer|non-?binary|not (?:an integer|a whole number|binary)|"
+    r"(?:anything other than|other than|not|neither) (?:0|zero) n?or (?:1|one)|do(?:es)? not (?:sum|add up) to \w+)|"
+    rf"(?:outside|not (?:in|within|between))(?: the (?:range|interval))? \[?{NUMBER}(?:, ?| to |"
+    rf" and )(?P<outside>{NUMBER})|"
+    r"(?:(?<=labelled )|(?<=labeled )|(?<=equal to )|(?<=equals )|(?<= is )|"
+    r"(?<= of ))(?P<equal>-?[1-9]\d*)(?=[.,]?$|[.,] | (?:is|are)\b)|"
+    r"(?P<zero>zero|0(?!\.?\d| or (?:more|less))))(?!\w)"
 )
 _LINK = re.compile(
     r"(?:[ ,-]|\b(?:or|and|is|are|an?|any|its|of|has|have|holds?|contains?|containing|includes?|that|"
     r"which|with|values?|either|equals?|equal to|exactly|ever|becomes?|goes|being|all|be|can|may|"
-    r"in size)\b)*"
+    r"in size|whose|an?y|element|entry|entries|found|arrives?|labell?ed|on|in|left|set|to|fed)\b)*"
 )
 _AHEAD = re.compile(
-    r"(?:(?: or \w+)?[ -](?:values? |entr(?:y|ies) |elements? )?(?:(?:in|on|at|among) )?(?:(?:the|an?|its|"
+    r"(?:(?: or \w+)?[ -](?:values? |entr(?:y|ies) |elements? )?(?:(?:in|on|at|to|into|among|arrives on|appears in|"
+    r"is (?:fed|passed|sent) to) )?(?:(?:the|an?|its|"
     r"any) )?(?:input |port )?)"
 )
+_WITHIN = re.compile(r"(?: values?)? (?:is|are) (?:\w+ ){1,2}(?:in|on) (?:the )?")
 _LISTED = re.compile(r"(?:,|,? (?:or|and)) (?:(?:an?|its|the|any) )?")
+_STAND_IN = re.compile(
+    r"(?:(?:replaced|imputed|filled(?: in)?|substituted) with|(?:clipped|clamped|mapped|converted) to|like|"
+    r"(?:treated|counted|taken) (?:as|like)[\w ]*) $"
+)
 _THE_INPUT = re.compile(r"\b(?:inputs?|data|samples?|values?|signal)\b")
 
 
@@ -89,15 +103,32 @@ def bad_values(reading: Reading) -> list[BadValue]:
             reach = subject[1]
         ahead = [each for each in subjects if each[0] > end and _AHEAD.fullmatch(text, end, each[0])]
         if text.endswith(
-            (" no ", " not ", "without ", "producing ", "produces ", "gives ", "returns ", "outputs "),
+            (
+                " as ",
+                " by ",
+                " no ",
+                " not ",
+                "without ",
+                "producing ",
+                "produces ",
+                "gives ",
+                "returns ",
+                "outputs ",
+            ),
             0,
             start,
         ):
+            continue
+        if _STAND_IN.search(text, 0, start):
             continue
         if ahead and not (predicate["stranger"] or "").startswith(("not", "isn")):
             about = ahead[:1]
         elif group and _LINK.fullmatch(text, reach, start):
             about, reach = group, end
+        elif predicate.lastgroup in ("nan", "inf", "both") and (
+            within := [each for each in subjects if each[0] > end and _WITHIN.fullmatch(text, end, each[0])]
+        ):
+            about = within[:1]
         elif (own := reading.own_place) and own in reading.names.inputs and own.type != "bus":
             about = [(start, end, own)]
         elif (
@@ -118,6 +149,9 @@ def bad_values(reading: Reading) -> list[BadValue]:
 
 
 def _bad_value(predicate: re.Match[str], span: Span, place: Place) -> BadValue:
+    if predicate["outside"] or predicate["equal"]:
+        value = number(predicate["outside"] or predicate["equal"]) + bool(predicate["outside"])
+        return BadValue(span, place, predicate[0], (value,))
     if limit := predicate["above"] or predicate["below"]:
         edge = number(limit)
         gap = abs(edge) * 1e-6 or 1e-6
@@ -127,6 +161,7 @@ def _bad_value(predicate: re.Match[str], span: Span, place: Place) -> BadValue:
         "inf": (math.inf, -math.inf),
         "both": (math.nan, math.inf),
         "negative": (-1.0,),
+        "nonpositive": (0.0, -1.0),
         "zero": (0.0,),
         "fraction": (1.5,),
         "stranger": (),

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from blockproof.claims.sentences import Span
@@ -20,7 +20,7 @@ _COUNTED = re.compile(
 )
 _RANGE = re.compile(
     rf"(?:between (?P<a>{NUMBER}) and|(?:from )?(?P<b>{NUMBER}) (?:to|through|up to)) (?P<high>{NUMBER})|"
-    r"(?:in|within|outside)(?: the (?:range|interval))? (?P<open>[\[(])(?P<c>[-\d.e]+), "
+    r"(?:in|within|outside|to)(?: the (?:\w+ )?(?:range|interval))? (?P<open>[\[(])(?P<c>[-\d.e]+), "
     r"?(?P<d>[-\d.e]+)(?P<close>[\])])"
 )
 _BOUNDS = [
@@ -29,7 +29,7 @@ _BOUNDS = [
         rf"(?:at least|(?:no|not) (?:{BELOW})|(?:a )?minimum(?: \w+){{0,4}}? ?(?:of|is)|minimum|>=|≥|"
         rf"greater than or equal to|(?:smallest|lowest|least) (?:\w+ ){{1,5}}is|"
         r"lower (?:limit|bound) (?:\w+ ){0,5}?(?:of|is)|bounded below by|"
-        rf"as (?:low|small|few) as) ?({NUMBER})",
+        rf"as (?:low|small|few|little) as) ?({NUMBER})",
     ),
     (">=", rf"({NUMBER})(?: \w+)?? (?:or|and) (?:more|greater|above|larger|higher|up|over)\b"),
     (
@@ -37,7 +37,7 @@ _BOUNDS = [
         rf"(?:at most|(?:no|not|none|never|cannot) (?:be )?(?:{ABOVE})|up to|"
         rf"(?:a )?maximum(?: \w+){{0,4}}? ?(?:of|is)|maximum|<=|≤|less than or equal to|limited to|"
         r"upper (?:limit|bound) (?:\w+ ){0,5}?(?:of|is)|bounded above by|"
-        rf"capped at|(?:largest|highest|greatest) (?:\w+ ){{1,5}}is) ?({NUMBER})",
+        rf"capped at|as (?:high|large|many|big) as|(?:largest|highest|greatest) (?:\w+ ){{1,5}}is) ?({NUMBER})",
     ),
     ("<=", rf"({NUMBER}) or (?:less|fewer|below|smaller|lower)\b"),
     (">", rf"(?:{ABOVE}) ?({NUMBER})"),
@@ -115,7 +115,8 @@ def _bound(
 ) -> Condition:
     compare = _COMPARE[relation]
     if counts:
-        lengths = [length for length in range(int(limit) - 1, int(limit) + 2) if 0 <= length <= _MAX_LENGTH]
+        beside = {">=": (-1, 0), "<": (-1, 0), "==": (-1, 0, 1)}.get(relation, (0, 1))
+        lengths = [int(limit) + more for more in beside if 0 <= limit + more <= _MAX_LENGTH]
         return Condition(
             span,
             lambda value, _: compare(len(elements(value)), limit),
@@ -287,10 +288,16 @@ _OF_A_LIST = re.compile(
     "dup|rep|twice|more than|dis|uni|diff|all|unsorted|out of|any order|sorted|asc|incr|empty"
 )
 _SIZED = re.compile(r"\b([a-z]|\d)(?:[ -]by[ -]| ?× ?)([a-z]|\d)\b|\b(?!a\b)([a-z]) numbers")
+_MULTIPLE = re.compile(r"(?:multiple of|divisible by) ([1-9]\d*)\b(?!\.\d)")
+_HOLDS = re.compile(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
 _EQUALS = re.compile(
-    r"(?:\bof|\bis|\bbe|\bto|\bequals|=|\baccepts?|\ballows?|^an?|"
+    r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|=|\baccepts?|\ballows?|^an?|"
     rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {_ITEMS})"
 )
+
+
+def _divides(factor: int, value: float) -> bool:
+    return value % factor == 0
 
 
 @lru_cache(maxsize=4096)
@@ -307,6 +314,10 @@ def read_conditions(
 
     for match in _SIZED.finditer(text, start) if is_list else ():
         add(_sized(match.span(), match[1] or match[3], match[2]))
+    for match in _MULTIPLE.finditer(text, start):
+        add(_each(match.span(), partial(_divides, int(match[1])), [int(match[1]), int(match[1]) + 1]))
+    for match in _HOLDS.finditer(text, start) if exact and is_list else ():
+        add(_each(match.span(1), number(match[1]).__eq__, [number(match[1])]))
     for match in _WORDED_PATTERN.finditer(text, start):
         if is_list or not _OF_A_LIST.match(match[0]):
             add(_WORDED[(match.lastindex or 1) - 1][1](match.span()))

@@ -25,7 +25,7 @@ from blockproof.claims.expressions import (
     evaluate,
 )
 from blockproof.claims.terms import Meaning, lagged, meaning, observed, own_series, places_needed, warm_steps
-from blockproof.claims.variations import with_value
+from blockproof.claims.variations import negated, of_steps, with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import shown
 from blockproof.manifest import Config, Configs
@@ -40,8 +40,10 @@ class Equation:
     setting: Configs
 
 
-def copies(copy: Place, source: Place, bench: Bench) -> Probe:
+def copies(copy: Place, source: Place, bench: Bench, *, at_first: bool = False) -> Probe:
     jobs = bench.jobs(None, copy)
+    if at_first:
+        jobs = [of_steps(job, [step]) for job in jobs for step in (0, job.steps - 1)]
     for job, outputs in zip(jobs, (yield from completed(*jobs)), strict=True):
         wanted, got = own_series(job, outputs, source), own_series(job, outputs, copy)
         if wrong := _mismatch(copy.name, wanted, got, np.ones(job.steps, dtype=bool), "a recorded run"):
@@ -80,6 +82,9 @@ def follows(equation: Equation, bench: Bench) -> Probe:
         _varied(job, equation, meanings, bench)
         for job in bench.jobs(usual | switched | dict(equation.setting))
     ]
+    if len(names.inputs) == 1 and names.inputs[0].type != "bus":
+        # On a rig that stays above zero, |u| could pass for u.
+        jobs += [negated(job) for job in jobs]
     count = 0
     # A choice need not suit every rig, as a classifier's loss does not suit a regressor's.
     suited = [

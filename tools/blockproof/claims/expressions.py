@@ -77,7 +77,7 @@ _SPELLINGS = {
     "³": "**3",
 }
 _TOKEN = re.compile(
-    r"(?P<number>\d+(?:\.\d+)?(?:[eE][-−]?\d+)?|½)|(?P<name>[^\W\d_²³½][^\W_²³½]*(?:_[^\W_²³½]+)*)|"
+    r"(?P<number>\d+(?:\.\d+)?(?:[eE][-−]?\d+)?|½)|(?P<name>[^\W\d_²³½ᵀ][^\W_²³½ᵀ]*(?:_[^\W_²³½]+)*)|"
     r"(?P<assign><-|←|:=|\+=|=(?!=))|"
     r"(?P<operator>\*\*|[<>=!~]=|[-−+*·⋅×∗/÷^<>≤≥≠])|(?P<power>[²³])|(?P<open>[(\[{])|(?P<close>[)\]}])|"
     r"(?P<sign>[,|√])|(?P<other>\S)"
@@ -85,6 +85,7 @@ _TOKEN = re.compile(
 _INDEX = re.compile(
     r"_?[(\[{] ?[kntij](?: ?(?P<by>[-−+] ?\d))? ?[)\]}]|_\(?(?P<age>old|prev|previous|new|next)\b\)?|_[kntij]\b"
 )
+_TRANSPOSE = re.compile(r"\^\([T⊤]\)|\^T\b|ᵀ|['′](?!s\b)")
 _SUBSCRIPT = re.compile(r"_[({](\w+)[)}]")
 _EXTREME_WORDS = {
     "largest": "max",
@@ -200,7 +201,9 @@ def _tokens(text: str, is_known: Callable[[str], bool], phrases: dict[Span, str]
             word = word.partition("_")[0]
             position = start + len(word)
         lag = None
-        if index := _INDEX.match(text, position):
+        if turned := _TRANSPOSE.match(text, position):
+            position = turned.end()
+        elif index := _INDEX.match(text, position):
             position = index.end()
             lag = -int(re.sub("−", "-", index["by"] or "0").replace(" ", "")) + (
                 index["age"] in ("old", "prev", "previous")
@@ -288,6 +291,16 @@ def _parsed(tokens: Sequence[_Token]) -> Expression | None:
     return Expression(tree, tuple(symbols))
 
 
+def _combined(operation: type[ast.AST], left: Array, right: Array) -> Array:
+    """A row and a column of one length are both taken as rows, and their product is the dot product."""
+    length = max(left.shape[1:])
+    is_crossed = length > 1 and {left.shape[1:], right.shape[1:]} == {(1, length), (length, 1)}
+    if is_crossed:
+        left, right = (each.reshape(len(each), 1, length) for each in (left, right))
+    result: Array = _OPERATIONS[operation](left, right).astype(np.float64)
+    return result.sum(axis=2, keepdims=True) if is_crossed and operation is ast.Mult else result
+
+
 def evaluate(formula: Expression, value_of: Callable[[Symbol], Array]) -> Array:
     """Values are steps × rows × columns. `max` of one argument is the largest in each row."""
 
@@ -303,7 +316,7 @@ def evaluate(formula: Expression, value_of: Callable[[Symbol], Array]) -> Array:
                 ast.BinOp(left=left, op=op, right=right)
                 | ast.Compare(left=left, ops=[op], comparators=[right])
             ) if type(op) in _OPERATIONS:
-                return _OPERATIONS[type(op)](walk(left), walk(right)).astype(np.float64)
+                return _combined(type(op), walk(left), walk(right))
             case ast.Call(func=ast.Name(id=name), args=[_, *_] as arguments, keywords=[]) if (
                 name in _EXTREMES
             ):

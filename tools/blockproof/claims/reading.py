@@ -7,26 +7,41 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from blockproof.claims.bench import Bench, Judgement, Probe
+from blockproof.claims.bench import Bench, Judgement, Probe, judged, settled
+from blockproof.claims.choices import Choice
 from blockproof.claims.sentences import Sentence, Span
+from blockproof.claims.terms import meaning
 from blockproof.claims.verdicts import Kind
 from blockproof.claims.vocabulary import Mention, Place, Vocabulary
 from blockproof.claims.wording import folded
 from blockproof.description.model import BRIDGE, PARAMETERS, PORTS
-from blockproof.manifest import Config, Direction
+from blockproof.manifest import Config, Direction, Term
 
 _ELSEWHERE = re.compile(
     r"\b(?:(?:simulink|matlab)'s|in (?:simulink|matlab)|objects?|external|would|were it|if it were|used to|"
     r"unlike(?![^,;]*, (?:it|this|the block)\b)|"
-    r"(?:upstream|downstream|other|another|that) blocks?)\b"
+    r"(?:upstream|downstream|other|another|that) blocks?|blocks? (?:upstream|downstream))\b"
 )
 _NAMED_BLOCK = re.compile(
     r"\b(?!The\b|This\b|An?\b|Each\b|Every\b)([A-Z]\w+) block(?:'s \w+)? (?:is|has|keeps|holds|takes|starts)\b"
 )
-_SET_TO = re.compile(r" ?(?:is |are |=|set to |switched |turned |at |of )* ?[\"'“]?([\w<>=~-]+)")
+_SET_TO = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?([\w<>=~-]+)")
 _ITSELF = re.compile(r"(?:when|if|while|with) (?:it is |it's |this is |set to |switched |turned )*(\w+)")
 _SWITCHES = {"enabled": "on", "disabled": "off"}
-_EVERYDAY = frozenset(["none", "auto", "rows", "columns", "keep", "true", "false", "mean", "zero", "hold"])
+_EVERYDAY = frozenset(
+    re.findall(
+        r"\w+",
+        "none auto rows columns keep true false mean zero hold off less greater linear kernel constant binary "
+        "continuous zeros ones sign exp log matlab sum max min abs all any one add votes",
+    )
+)
+_JUST_AFTER = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?")
+_CONDITION = re.compile(
+    r"\b(?:when(?:ever)?|if|unless|until|till|before|while|during|once|after|except|otherwise|"
+    r"without(?! (?:any )?(?:delay|change|modif|round))|where|"
+    r"initially|at first|as long as|by default|^with|^for(?! (?:each|every|all))|^under|^in (?:a|an)|"
+    r"(?<=[a-z] )for (?:an?|binary|two))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +57,19 @@ class Claim:
     test: Callable[[Bench], Judgement | Probe]
     topic: Hashable = None
     stance: Hashable = None
+
+
+def decided(
+    kind: Kind,
+    span: Span,
+    words: str,
+    holds: bool,
+    actual: str,
+    topic: Hashable = None,
+    stance: Hashable = None,
+) -> Claim:
+    """A claim that the manifest settles."""
+    return Claim(kind, span, words, settled(judged(holds, "the manifest", actual)), topic, stance)
 
 
 class Reading:
@@ -108,22 +136,58 @@ class Reading:
         return lead_in.end() if lead_in else 0
 
     @cached_property
+    def choices(self) -> list[Choice]:
+        """An everyday word counts only after its config's name, and one that several offer only with it."""
+        found = [
+            each
+            for each in self.names.choices.named_in(self.lower)
+            if not any(m.start <= each.span[0] < m.end and not m.loose for m in self.configs())
+        ]
+        offers = Counter(each.span for each in found)
+
+        def is_meant(choice: Choice) -> bool:
+            ends = [each.end for each in self.configs(loosely=True) if each.config == choice.config]
+            if choice.value.lower() in _EVERYDAY or not choice.value[:3].isalpha() or len(choice.value) < 3:
+                return any(_JUST_AFTER.fullmatch(self.lower, end, choice.span[0]) for end in ends) or (
+                    any(end - choice.span[1] - 1 == len(choice.config.name) for end in ends)
+                )
+            return offers[choice.span] == 1 or bool(ends)
+
+        return list(filter(is_meant, found))
+
+    @property
+    def chosen_result(self) -> str | None:
+        """What the choices that it speaks of are formulas for."""
+        return next(filter(None, (self.result_of(self.names.configs[name]) for name in self.setting)), None)
+
+    def result_of(self, config: Config) -> str | None:
+        """The term or output that a config's bullet names, or else the only output."""
+        names = self.names
+        for word in re.findall(r"\w+", names.about(config)):
+            found = meaning(names, word)
+            if isinstance(found, Term) or (isinstance(found, Place) and found.port.direction == "out"):
+                return str(word)
+        return names.results[0].name if len(names.results) == 1 else None
+
+    @cached_property
+    def is_conditional(self) -> bool:
+        """Whether it speaks of some steps or settings only, other than those of ``setting``."""
+        conditions = _CONDITION.findall(self.lower)
+        return len(conditions) > (
+            bool(self.setting) and conditions[:1] not in (["until"], ["before"], ["unless"])
+        )
+
+    def is_plain(self, position: int) -> bool:
+        """Whether what is said at ``position`` is said of this block, at all times."""
+        return not (self.is_conditional or self.is_about_another(position))
+
+    @cached_property
     def setting(self) -> dict[str, Any]:
         """The choices under which it speaks: its bullet's, and those that it names."""
-        chosen: dict[str, Any] = {}
-        words = set(re.findall(r"\w+", self.lower))
-        offered = Counter(choice for config in self.block.configs for choice in config.choices)
-        for config in self.block.configs:
-            # A word that several configs offer goes to those that the sentence names.
-            named = [
-                c
-                for c in config.choices
-                if len(c) > 3
-                and c.lower() in words - _EVERYDAY
-                and (offered[c] == 1 or config.name.lower() in self.lower)
-            ]
-            if len(named) == 1:
-                chosen[config.name] = named[0]
+        values: dict[str, set[str]] = {}
+        for choice in self.choices:
+            values.setdefault(choice.config.name, set()).add(choice.value)
+        chosen: dict[str, Any] = {name: min(named) for name, named in values.items() if len(named) == 1}
         said = [(each.config, _SET_TO.match(self.lower, each.end)) for each in self.configs()]
         for each, found in (*said, (self.own_config, _ITSELF.search(self.lower))):
             if each and found:

@@ -14,22 +14,32 @@ CUES = (
     "complain declin run start safe refus reject error rais stop abort fail invalid illegal halt throw "
     "accept allow permit tolerat support fine valid legal ok forbid prohibit disallow barred turned "
     "exception take round truncat "
-    "graceful works copes snap unaccept unsupport fatal terminat"
+    "clamp clip satur coerc treated interpret read counted regarded replac mapped convert imput filled added "
+    "merged duplicat correct normali fall through means disables turns selects makes switches crash warning "
+    "handle graceful works copes snap unaccept unsupport fatal terminat"
 )
 _REFUSES = (
     r"refus\w+|reject\w*|(?:an?|with an?) (?:\w+ )?error(?! rate)|errors? out|raises?|"
     r"throws?(?! away| out)|complains?|declines?|(?:will not|won't|does not|cannot) (?:run|start)|aborts?|"
-    r"aborted|halts?|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|barred|unacceptable|"
-    r"turned (?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|(?:will not|won't|cannot) take|"
+    r"aborted|crash(?:es)?|unsupported|halts?|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
+    r"barred|unacceptable|"
+    r"turned (?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|"
+    r"(?:will not|won't|cannot|can't|does not) (?:take|handle|cope with|support)|"
     r"(?:(?<=no )|(?<=without ))(?:errors?|complaint)(?! rate)|"
-    r"(?:stops?|fails?|ends?|terminates?) (?:the|a) (?:run|simulation)|"
+    r"(?:stops?|fails?|ends?|terminates?) (?:the |a )?(?:run|simulation|execution)|"
     r"(?:run|simulation|block) (?:is )?(?:to )?(?:stop(?:s|ped)?|fails?|blocked|prevented|terminate[sd])"
 )
 # A value that is put right is not refused.
-ROUNDED = r"(?:is|are|gets?) (?:\w+ )?(?:rounded|truncated|snapped)"
+PUT_RIGHT = (
+    r"(?:is|are|gets?|will be) (?:\w+ly )?(?:rounded|truncated|snapped|clamped|clipped|saturated|coerced|"
+    r"(?:treated|interpreted|taken|read|counted|regarded) (?:as|like)|replaced|(?:mapped|converted|raised|reset) to|"
+    r"imputed|filled|added as|merged|de-?duplicated|corrected|normali[sz]ed)|falls? back|go(?:es)? through|"
+    r"(?:(?<= 0 )|(?<=zero ))(?:means|turns|selects|makes|switches)|disables"
+)
 _VERDICT = re.compile(
-    rf"\b(?:(?P<refuses>{_REFUSES})|accept(?:s|ed|able)|allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|"
-    rf"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|permissible|{ROUNDED}|"
+    rf"\b(?:(?P<refuses>{_REFUSES})|accept(?:s|ed|able)|(?:only|just|merely) (?:\w+ )?an? warning|"
+    r"allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|"
+    rf"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|permissible|{PUT_RIGHT}|"
     r"handled gracefully|(?:block|it) (?:works|copes|runs happily) with|"
     r"supported|safe to (?:pass|use|feed|send|set)|(?:is|are) (?:\w+ )?(?:fine|valid|legal|ok))\b"
 )

@@ -27,6 +27,14 @@ def of_steps(job: Job, steps: Sequence[int]) -> Job:
     return replace(job, steps=len(steps), inputs=inputs)
 
 
+def negated(job: Job) -> Job:
+    doubles = {name: each for name, each in job.inputs.items() if each.type == "double"}
+    return replace(
+        job,
+        inputs={**job.inputs, **{name: _each_matrix(each, np.negative) for name, each in doubles.items()}},
+    )
+
+
 def with_input(job: Job, name: str, signal: Signal) -> Job:
     return replace(job, inputs={**job.inputs, name: signal})
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from blockproof.claims.choices import Choices
 from blockproof.claims.sentences import Sentence
 from blockproof.claims.wording import folded
 from blockproof.description.model import PARAMETERS, PORTS
@@ -16,12 +17,21 @@ from blockproof.manifest import Block, Config, Direction, Port, Shape
 _NOUNS = {
     "predictor": ("predictor", "feature"),
     "feature": ("predictor", "feature"),
-    "label": ("label", "class label", "response"),
+    "label": ("label", "class label", "labelled", "labeled", "response"),
+    "response": ("response", "target value"),
     "weight": ("weight",),
 }
+# And an output, by the word that opens its bullet.
+_RESULTS = {
+    "intercept": ("intercept",),
+    "coefficient": ("coefficient",),
+    "predicted response": ("predicted response", "predicted value", "prediction"),
+}
+_RESULT = re.compile(rf"[^–—-]*[–—-] (?:the|an?) ({'|'.join(_RESULTS)})")
 _NOUN = re.compile("|".join(_NOUNS))
 _SAMPLING = re.compile(r"sampl(?:e|ing)[ _]?(?:time|period|interval)", re.IGNORECASE)
 _RESET = re.compile(r"reset|rst|restart|clear", re.IGNORECASE)
+_ONLY_FOR = re.compile(r"(?:^\W*|, |only )(?:for|with|under) (?:an? |the )?$")
 _TOKEN = re.compile(r"\w+")
 _VAGUE = frozenset(
     ["show", "input", "output", "value", "values", "time", "names", "model", "signal", "signals"]
@@ -116,10 +126,25 @@ class Vocabulary:
     def _leads(self) -> dict[tuple[str, str], Sentence]:
         return {(s.section, s.bullets[0]): s for s in self.sentences if s.leads and len(s.bullets) == 1}
 
-    def about(self, config: Config) -> str:
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices(self.block.configs)
+
+    def about(self, named: Config | Place) -> str:
         """The sentence that opens its bullet, without the label."""
-        lead = self._leads.get((PARAMETERS, config.name))
-        return lead.text[len(config.name) :] if lead else ""
+        lead = self._leads.get((PARAMETERS if isinstance(named, Config) else PORTS, named.name))
+        return lead.text[len(named.name) :] if lead else ""
+
+    def setting_for(self, config: Config) -> dict[str, str]:
+        """The choices under which its bullet says that it applies: "for sgd and asgd, the first step size"."""
+        text = folded(self.about(config))
+        named = [each for each in self.choices.named_in(text) if each.config != config]
+        return {
+            each.config.name: each.value
+            for each in named
+            if _ONLY_FOR.search(text, 0, each.span[0])
+            and not any(other.value == each.config.default for other in named)
+        }
 
     def _nouns(self) -> Iterator[tuple[str, Place]]:
         for place in self.inputs:
@@ -128,6 +153,10 @@ class Vocabulary:
                 yield "bus", place
             elif lead and (found := _NOUN.search(lead.text)):
                 yield from ((noun, place) for noun in _NOUNS[found[0]])
+        for sentence in self.sentences:
+            if sentence.leads and sentence.section == PORTS and (found := _RESULT.match(sentence.text)):
+                result = self.place(sentence.bullets[-1], "out")
+                yield from ((noun, result) for noun in _RESULTS[found[1]] if result)
 
     def _short_names(self) -> Iterator[tuple[str, Config]]:
         """ "window size" and "warm-up" for configs with longer names, where only one config could be meant."""
@@ -143,6 +172,10 @@ class Vocabulary:
             places.setdefault(_key(name), []).append(place)
         configs = {_key(re.sub(r" \(\w+\)$", "", name)): config for name, config in self.configs.items()}
         configs |= {_key(name): config for name, config in self.configs.items()}
+        for key, config in list(configs.items()):
+            # "The activation" for Activations, and "standardization" for Standardize.
+            if key.isalpha() and len(key) > 6 and key.removesuffix("s") not in places:
+                configs.setdefault(re.sub("(?<=i[sz])e$", "ation", key.removesuffix("s")), config)
         if self.sampling_time:
             configs |= dict.fromkeys(("sample time", "sampling period", "sample period"), self.sampling_time)
         short = {
@@ -169,7 +202,7 @@ class Vocabulary:
                 or (word[-1] == "s" and len(word) > 3 and index.get(word[:-1]))
                 or (len(word) < 3 and index.get(text[start : token.end()]))
             )
-            if not entries or start < end:
+            if not entries or start < end or lower.startswith("prior to ", start):
                 continue
             for key, meaning in entries:
                 stop = start + len(key)
@@ -199,5 +232,6 @@ def _places_of(port: Port) -> Iterable[Place]:
 def _parts(name: str) -> set[str]:
     words = _TOKEN.findall(folded(name).replace("_", " "))
     parts = {*(word for word in words if len(word) > 3), *map(" ".join, pairwise(words))}
+    parts |= {"classes"} if "class" in parts else set()
     parts |= {"window length"} if "window size" in parts else set()
     return parts | {part.replace("warmup", "warm-up") for part in parts}

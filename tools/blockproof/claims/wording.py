@@ -40,9 +40,10 @@ _POINTERS = ("the", "this", "that", "previous", "preceding", "earlier", "later",
 _PRONOUN = rf"(?=ones?\b)(?:{'|'.join(f'(?<={word} )' for word in _POINTERS)})"
 
 NUMBER = rf"{_BEFORE}(?:{_DIGITS}|{_SPELT}){_AFTER}"
-VALUE = rf"{_BEFORE}(?!{_PRONOUN})(?:{_DIGITS}|{_SPELT}|-?(?:{'|'.join(_NAMED)})){_AFTER}"
+VALUE = rf"{_BEFORE}(?!{_PRONOUN})(?:{_DIGITS}|{_SPELT}|[-+]?(?:{'|'.join(_NAMED)})){_AFTER}"
 STEP = (
-    r"(?:sample hit|time ?step|step|sample|hit|tick|call|observation|row|update|cycle|invocation|evaluation)"
+    r"(?:sample hit|sample period|time ?step|step|sample|hit|tick|call|observation|row|update|cycle|invocation|"
+    r"evaluation|chunk|iteration|execution)"
 )
 ABOVE = r"above|over|(?:greater|more|larger|bigger|higher|longer) than|exceed(?:s|ing)?|beyond|in excess of|>(?!=)"
 BELOW = r"below|under|(?:less|fewer|smaller|lower|shorter) than|<(?![=-])"
@@ -56,6 +57,16 @@ _NEGATION = re.compile(
 _CLAUSE_START = re.compile(
     r"[,;:(–—]|\s-\s|\b(?:and|but|so|because|since|which|while|when|whenever|if|until)\b"
 )
+_EMPTY = frozenset(
+    re.findall(
+        r"\w+",
+        "an the this that these it its block is are was be been being has have had do does doesn don isn aren can may "
+        "will must of in on at to by as and or there any all also always every each too fully entirely completely "
+        "note caveat you we they their them done use uses used draws performs performed makes made occurs "
+        "happens",
+    )
+)
+_ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|e|(?<!s)s|ly)$")
 
 
 def folded(text: str) -> str:
@@ -66,7 +77,7 @@ def folded(text: str) -> str:
 
 def number(text: str) -> float:
     """What a match of `NUMBER` or `VALUE` stands for."""
-    words = re.sub(r"^-(?=[a-z])", "minus ", text).split()
+    words = re.sub(r"^-(?=[a-z])", "minus ", text.removeprefix("+")).split()
     known = _VALUES | _NAMED | {"minus": -1.0, "negative": -1.0, "a": 1.0}
     return math.prod(known[word] if word in known else float(word.replace(",", "")) for word in words)
 
@@ -79,6 +90,21 @@ def is_negated(text: str, position: int) -> bool:
     """Whether the clause denies what is said at ``position``."""
     found = _NEGATION.findall(text, clause_start(text, position), position)
     return bool(found) if "nor" in found else len(found) % 2 == 1
+
+
+def is_denial(text: str) -> bool:
+    return len(_NEGATION.findall(text)) % 2 == 1
+
+
+def content_words(text: str) -> list[str]:
+    return [
+        word for word in re.findall(r"\w+", _NEGATION.sub(" ", text)) if word not in _EMPTY and len(word) > 1
+    ]
+
+
+def stem(word: str) -> str:
+    """Enough to match "allocates" with "allocation"."""
+    return _ENDING.sub("", word)
 
 
 def shown(value: float) -> str:

@@ -37,6 +37,11 @@ _STATISTIC = re.compile(
     rf"(?P<statistic>{'|'.join(_STATISTICS)})s?(?: (?:of|over))?(?: all| every)?(?: the)? "
     r"(?:(?:last|latest|most recent|newest) (?P<count>[\w ]+?) (?=\w+s\b(?:[,.]| each| weighted|$)))?(?P<what>\w+)"
 )
+_EXPONENTIAL = re.compile(
+    r"(?:is|gives|reports|holds|tracks) (?:an?|the) exponential(?:ly)?[ -](?:\w+ ){0,2}(?:average|mean) of (?:the |"
+    r"its )?"
+    r"(?:(?:past|recent) )?(?P<what>\w+)"
+)
 _SO_FAR = re.compile(r" (?:seen |scored |observed |received )?(?:so far|since|to date|up to now|until now)")
 _WEIGHTED = re.compile(r",? (?:each )?weighted by (?:the |its |their )?(?:class )?(\w+)")
 
@@ -50,17 +55,46 @@ class _Statistic:
     count: Config | int | None
 
 
+@recogniser("exponential", needs="run")
+def smoothing(reading: Reading) -> Iterator[Claim]:
+    found = _EXPONENTIAL.search(reading.lower)
+    named = reading.places("out", 0, found.start()) if found else []
+    of = _averaged(reading, found["what"]) if found and named else None
+    if found and of and reading.is_plain(found.start()) and not is_negated(reading.lower, found.start()):
+        words = f"`{named[-1].name}` {reading.text[slice(*found.span())]}"
+        yield Claim("formula", found.span(), words, partial(_is_smoothed, named[-1], of))
+
+
+def _is_smoothed(place: Place, of: Meaning, bench: Bench) -> Probe:
+    """Whatever the factor is, each step must move the same share of the way to the new value."""
+    job = bench.jobs(None, *places_needed(bench.names, (place, of)))[0]
+    [outputs] = yield from completed(job)
+    steps = np.flatnonzero(warm_steps(bench.names, job, outputs))
+    got = own_series(job, outputs, place)[steps, 0, 0]
+    gaps = (yield from observed(bench, job, outputs, of))[0][steps, 0, 0][1:] - got[:-1]
+    if (telling := abs(gaps) > 1e-3).sum() < 3:
+        raise Unexercised("the rig hardly moves the figure")
+    shares = np.diff(got)[telling] / gaps[telling]
+    seen = f"the newest value's share runs from {shown(shares.min())} to {shown(shares.max())}"
+    return judged(bool(np.ptp(shares) < 1e-5 and shares[0] > 0), "a recorded run", seen)
+
+
+def _averaged(reading: Reading, word: str) -> Meaning | None:
+    names, spellings = reading.names, (word, word.removesuffix("s"), word.removesuffix("es"))
+    named = next(filter(None, (meaning(names, each) for each in spellings)), None)
+    return named or (names.inputs[0] if spellings[1] == "input" and len(names.inputs) == 1 else None)
+
+
 @recogniser(" ".join(_STATISTICS), needs="run")
 def statistics(reading: Reading) -> Iterator[Claim]:
     text, names = reading.lower, reading.names
     found = _STATISTIC.search(text)
     named = reading.places("out", 0, found.start()) if found else []
+    if not named and text.startswith("the output") and len(names.results) == 1:
+        named = names.results
     if not found or not named or reading.is_about_another(found.start()) or is_negated(text, found.start()):
         return
-    spellings = (found["what"], found["what"].removesuffix("s"), found["what"].removesuffix("es"))
-    of = next(filter(None, (meaning(names, each) for each in spellings)), None)
-    if of is None and spellings[1] == "input" and len(names.inputs) == 1:
-        of = names.inputs[0]
+    of = _averaged(reading, found["what"])
     count: Config | int | None = None
     if found["count"]:
         configs = [each.config for each in reading.configs() if each.start == found.start("count")]

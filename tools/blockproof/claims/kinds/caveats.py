@@ -3,22 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from blockproof.claims.bench import untested
+from blockproof.claims.bench import settled, untested
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.wording import is_negated
 
 _PROPERTIES = {
     "synthesizable": r"synthesi[sz](?:able|es|ed)",
-    "thread-safe": r"thread[- ]?safe|safe (?:to \w+ )?(?:from|across|in) \w+ threads",
+    "thread-safe": r"thread[- ]?safe|safe (?:to \w+ )?(?:from|across|in) \w+ threads|"
+    r"be (?:called|used|shared) (?:\w+ly )?(?:from|across|between|by) (?:\w+ )?threads",
     "reentrant": r"re-?entrant",
     "deterministic": r"deterministic",
     "bit-exact": r"bit[- ](?:exact|accurate|identical|true)",
     "differentiable": r"differentiable",
-    "allocating": r"allocat(?:es?|ions?)(?: no\b)?",
+    "allocating": r"allocat(?:es?|ions?)(?: no\b)?|allocated(?= (?:\w+ ){0,2}(?:each|every|dynamically|heap|"
+    r"run ?time|during|while))|"
+    r"dynamic(?:ally allocated)? memory|uses? (?:no |the )heap",
+    "in double precision": r"double[- ]precision|64-bit float\w*",
     "tunable": r"tunable",
     "real-time safe": r"real-?time[- ](?:safe|capable)|(?:safe|suitable) for (?:hard )?real-?time",
     "constant in time": r"constant[- ]time",
-    "constant in memory": r"(?:constant|fixed|bounded)[- ](?:memory|space)",
+    "constant in memory": r"(?:constant|fixed|bounded)[- ](?:amount of )?(?:memory|space)|"
+    r"(?:memory(?: use| usage| footprint)?|footprint|state size) (?:is|stays|remains) (?:not )?(?:constant|fixed|"
+    r"bounded)",
     "numerically stable": r"numerically (?:stable|robust)",
     "reproducible": r"reproducible|repeatable",
     "vectorised": r"vectori[sz]ed",
@@ -29,12 +35,19 @@ _PROPERTIES = {
 _OPPOSITES = {
     "constant in time": r"(?:cost|time) (?:\w+ ){0,3}(?:grows|increases) (?:\w+ )?with (?:\w+ "
     "){0,4}(?:stream|run|history)",
-    "constant in memory": r"memory (?:\w+ )?(?:grows|increases) (?:without|over time|with the (?:stream|run))",
+    "constant in memory": r"(?:(?<=memory )|(?<=use )|(?<=usage )|(?<=footprint )|(?<=state )|(?<=not )|(?<=never ))"
+    r"(?:grows?|increases?)(?: \w+ly)? (?:without|over time|during|as the|"
+    r"with (?:the |every |each )?(?:\w+ of )?(?:the )?"
+    r"(?:stream|run|observation|sample|step|data)s?)",
+    "in double precision": r"single[- ]precision|32-bit float\w*",
+    "deterministic": r"(?:results?|outputs?) (?:vary|varies|differs?) randomly",
     "numerically stable": r"numerically (?:unstable|fragile)",
     "allocating": r"allocation-free",
-    "thread-safe": r"thread-unsafe",
+    "thread-safe": r"thread-unsafe|only (?:\w+ ){0,3}from (?:one|a single) thread|from (?:one|a single) thread only|"
+    r"single-threaded",
     "portable": r"platform-(?:dependent|specific)",
 }
+_ORDER = re.compile(r"\bO\(((?:[^()]|\([^()]*\))+)\)")
 _WORDINGS = [*_PROPERTIES.items(), *_OPPOSITES.items()]
 _PROPERTY = re.compile(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each in _WORDINGS)})\b")
 
@@ -42,7 +55,7 @@ _PROPERTY = re.compile(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each 
 @recogniser(
     "allocat synthesi unsynthesi nonsynthesi thread reentrant entrant determin nondetermin bit "
     "differentiable tunable real constant fixed bounded numerically reproduc repeatab vectori lock portab "
-    "platform grows increases"
+    "platform grow increase precision float dynamic heap random"
 )
 def caveats(reading: Reading) -> Iterator[Claim]:
     for found in _PROPERTY.finditer(reading.lower):
@@ -65,3 +78,14 @@ def caveats(reading: Reading) -> Iterator[Claim]:
                 topic,
                 stance,
             )
+
+
+@recogniser("(", needs="run or banner")
+def complexity(reading: Reading) -> Iterator[Claim]:
+    found, of = _ORDER.findall(reading.text), re.findall("time|memory|space", reading.lower)
+    if len(found) == len(of) == 1 and reading.is_plain(0):
+        order = re.sub(r"[\s·*×()]", "", found[0].replace("²", "^2"))
+        topic = ("order", of[0] == "time", *re.findall(r"step|row|observation|total", reading.lower))
+        words, at = f"its {of[0]} is O({found[0]})", reading.text.index("O(")
+        test = settled(untested("no probe can test it"))
+        yield Claim("export", (at, at + len(found[0]) + 3), words, test, topic, "".join(sorted(order)))

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from blockproof.adapter.messages import Completed, Refused
-from blockproof.claims.bench import Bench, Probe, Running, Unexercised
+from blockproof.claims.bench import Bench, Probe, Running, Unexercised, untested
 from blockproof.claims.domains import Condition, Setup, elements, is_denied, read_conditions
 from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.trials import CUES, REFUSALS, ROUNDED, Trial, says_refused, tried
+from blockproof.claims.trials import CUES, PUT_RIGHT, REFUSALS, Trial, says_refused, tried
 from blockproof.claims.variations import of_steps
 from blockproof.claims.vocabulary import Mention
 from blockproof.description.model import PARAMETERS
@@ -18,15 +18,16 @@ from blockproof.manifest import Config, Configs
 from blockproof.values import display_value
 
 _MUST = re.compile(
-    r"\b(?:must|ha(?:s|ve) to|needs?|requires?|required to|should|cannot|can't|may not|only|limited|"
-    r"capped|restricted|ranges?|minimum|maximum|smallest|largest|lowest|highest|expects?|shall|bounded|"
-    r"confined|constrained|"
+    r"\b(?:must|ha(?:s|ve) to|needs?|requires?|required|should|cannot|can't|may not|only|limited|"
+    r"capped|restricted|ranges?|(?<!with the )(?:minimum|maximum|smallest|largest|lowest|highest)|expects?|shall|"
+    r"bounded|"
+    r"confined|constrained|lies|supports|handles|"
     r"(?:upper|lower) (?:limit|bound)|"
     r"^(?:use|choose|pick|enter|give|supply|specify)(?= an? (?:\w+ )?(?:whole|integer)(?!.* (?:to [a-z]|if|when))))\b"
 )
 _MAY = re.compile(
     r"\b(?:may|can|need not|needn't|do(?:es)?(?: not|n't) (?:have|need) to)(?: also| even)? (?:be|have|"
-    r"contain|hold|repeat|take|include|list|appear|go|come)\b|\b(?:is|are) (?:enough|sufficient)|"
+    r"contain|hold|repeat|take|include|list|appear|go|come|name|equal|exceed)\b|\b(?:is|are) (?:enough|sufficient)|"
     r"\bany (?:real )?(?:number|value)"
 )
 _UNLESS = re.compile(
@@ -56,6 +57,12 @@ def _subject(reading: Reading, is_refusal: bool) -> Config | None:
         and not (each.loose and is_input(each))
     ]
     own = reading.own_config
+    if (
+        not own
+        and len([each for each in named if not each.loose and each.config != named[0].config]) == 1
+        and re.search("exceed| than ", reading.lower[named[0].end : named[1].start])
+    ):
+        return None
     if own and not (named and named[0].start < 5 and not named[0].loose):
         return None if own.choices else own
     if not named or (named[0].loose and named[0].places and not is_refusal):
@@ -100,7 +107,7 @@ def _form(reading: Reading, config: Config, refused: bool | None) -> tuple[str, 
 @recogniser(
     f"{CUES} must have has need requir should cannot can may only limit capped restrict range minim maxim "
     "smallest largest lowest highest expect enough whole integer positive least most any shall bound "
-    "confined constrained",
+    "confined constrained lies handles",
     PARAMETERS,
     REFUSALS,
     needs="run",
@@ -124,10 +131,10 @@ def config_values(reading: Reading) -> Iterator[Claim]:
         is_whole=is_whole,
         exact=form != "required" or bool(re.search("(?:not|never|n't) be", text)),
     )
-    if rounded := re.search(ROUNDED, text):
+    if rounded := re.search(PUT_RIGHT, text):
         found = tuple(each for each in found if each.span[1] <= rounded.start())
     may = _MAY.search(text, start)
-    if type(config.default) not in (int, float, list):
+    if type(config.default) not in (int, float, list) and (config.default != "auto" or "default" in text):
         found = tuple(each for each in found if re.match("cannot|does not", text[each.span[0] :]))
     signed = _signed(text, found, form, scope, bool(may and re.search("not|n't", may[0])))
     if signed:
@@ -166,7 +173,7 @@ def _signed(text: str, found: Sequence[Condition], form: str, scope: int, need_n
 def _accepts(
     config: Config, form: str, signed: Sequence[_Signed], may_be_empty: bool, setting: Configs, bench: Bench
 ) -> Probe:
-    block = bench.names.block
+    block, setting = bench.names.block, (yield from bench.where_it_applies(config, setting))
     job = of_steps(recorded := bench.jobs(setting)[0], range(min(recorded.steps, 2)))
     sizes = {
         symbol: size
@@ -174,6 +181,9 @@ def _accepts(
         if block.symbols[symbol] != config.name
     }
     setup = Setup(block.with_defaults(job.configs)[config.name], job.step_size, sizes)
+
+    if setup.usual == "auto":
+        setup = Setup(8, job.step_size, sizes)
 
     def meets(value: Any) -> list[bool]:
         return [each.holds(value, setup) == wanted for each, wanted in signed]
@@ -203,14 +213,25 @@ def _accepts(
     if not (good if form == "allowed" else bad or good):
         raise Unexercised("no value to try follows from the text")
     if form != "allowed":
-        good = {repr(setup.usual): setup.usual} | good if repr(setup.usual) not in bad else good
+        usual = block.with_defaults(job.configs)[config.name] if config.default == "auto" else setup.usual
+        good = {repr(usual): usual} | good if repr(usual) not in bad else good
 
     def trial(value: Any) -> Trial:
         spelt = display_value(value) if len(elements(value)) < 10 else f"{len(elements(value))} elements"
         return f"`{config.name}` at {spelt}", bench.changed(job, {config.name: value})
 
     refusable = yield from _free_of_data(bench, [*map(trial, bad.values())])
-    return (yield from tried(bench, refusable, [*map(trial, good.values())]))
+    judgement = yield from tried(bench, refusable, [*map(trial, good.values())])
+    if (
+        judgement.outcome == "refuted"
+        and "refused" in judgement.evidence.seen
+        and type(setup.usual) in (int, float)
+    ):
+        # Under another choice the block may refuse every value but the default, which says nothing of the range.
+        others = [trial(value)[1] for value in (setup.usual + 1, setup.usual * 2 or 2, setup.usual / 2 or 3)]
+        if not any(isinstance(each, Completed) for each in (yield others)):
+            return untested(f"`{config.name}` does not apply under the configs of any rig")
+    return judgement
 
 
 def _free_of_data(bench: Bench, trials: list[Trial]) -> Running[list[Trial]]:

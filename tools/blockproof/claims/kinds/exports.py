@@ -1,4 +1,4 @@
-"""Statements on code export and the Simulink bridge, against the manifest and the conformance reports."""
+"""Statements on code export, against the manifest and the conformance reports."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,11 @@ _HARDWARE = ("VHDL", "Verilog", "SystemVerilog")
 _LANGUAGES = (
     *_HARDWARE,
     "HDL",
+    "HDLs",
+    "Hardware description languages",
+    "hardware description languages",
+    "FPGAs",
+    "PLCs",
     "PLC Structured Text",
     "Structured Text",
     "Python",
@@ -34,20 +39,35 @@ _LANGUAGES = (
     "Swift",
     "Kotlin",
     "Lua",
+    *(
+        "ONNX",
+        "PMML",
+        "Scala",
+        "Zig",
+        "OpenCL",
+        "LLVM",
+        "TensorFlow",
+        "Modelica",
+        "FMU",
+        "Ruby",
+        "Haskell",
+        "SystemC",
+    ),
     "WebAssembly",
 )
 _EXPORTING = re.compile(
-    r"export|generat|\btargets?\b|\bemit|back-?end|\bcodegen|synthesis|simulation[- ]only|"
+    r"export|generat|deploy|(?:can|may) be (?:produced|synthesi[sz]ed)|hardware description|\btargets?\b|\bemit|"
+    r"back-?end|\bcodegen|synthesis|simulation[- ]only|"
     r"^(?:it|th(?:e|is) block) (?:\w+ ){0,3}(?:compile[sd]?|translate[sd]?|deploy(?:s|ed)?) (?:in)?to\b|"
     r"^[\w+#]+(?: output| code)? is (?:not |un)?supported\.?$"
 )
 _CLAUSE = re.compile(
-    r"[;:](?! [A-Z])|,? \b(?:but|while|whereas|although|though|because|since|so)\b|"
+    r"[;:](?! [A-Z])|,? \b(?:(?<!target )(?<!language )but|while|whereas|although|though|because|since|so)\b|"
     r", (?=not\b|and (?:not|an?|the|there)\b)|\b(?=except|other than|apart from)"
 )
 _FAILS = re.compile(
     r"\b(?:stops?|fails?|refuse[sd]|reject(?:s|ed)|unsupported|unavailable|impossible|missing|lacks?|"
-    r"except|other than|apart from|aborts?|error|excluded|ruled out|"
+    r"except|other than|apart from|(?<=target )but|(?<=language )but|skips|omits|aborts?|error|excluded|ruled out|"
     r"(?:left out of|omitted from|absent from) the (?:export |list of )?targets)\b"
 )
 _DENIES = re.compile(r"\b(?:not|no|never|cannot|neither|none|without)\b|n't")
@@ -56,46 +76,12 @@ _NO_EXPORT = re.compile(
     r"\b(?:(?:cannot|can't) be exported|(?:is not|isn't) exportable|"
     r"(?:does not|doesn't) (?:support (?:code )?(?:export|generation)|export)|"
     r"(?:^|block is )simulation[- ]only|(?:has|supports) no (?:export|code generation) targets?|"
-    r"no code (?:export|(?:is |can be )?generat\w+)|(?:code )?(?:export|"
-    r"generation) is (?:not (?:supported|available)|unsupported))\b(?: at all| for this block)?(?=\.|$|"
-    r" to any)"
+    r"runs only (?:in|inside|within) (?:the )?simulat\w+[\w ]*|"
+    r"no (?:\w+ )?code (?:export|(?:is |can be )?(?:generat\w+|produced|exported))|(?:code )?(?:export|"
+    r"generation) is (?:not (?:supported|available|possible|implemented)|unsupported|unavailable))\b(?: at all|"
+    r" for this block)?(?=\.|$|"
+    r" to any|,? (?:because|since|as) |;)"
 )
-_SUPPORT = [
-    ("partial", r"\bpartial(?:ly)?\b(?! because)|\bpartly\b|only in part"),
-    (
-        "full",
-        r"\b(?:full|complete)(?:l?y)? (?:simulink |bridge )*(?:support|bridge|map|translat)\w*|"
-        r"(?:support|bridge) is (?:full|complete)|(?:supported|bridged|"
-        r"(?:handles|supports|translates) (?:it|this block)) (?:in full|fully|completely)",
-    ),
-    (
-        "none",
-        r"\bno (?:simulink )?bridge\b|\bno simulink (?:support|mapping)|"
-        r"(?:^it has|block has|^there is|^has) no (?:simulink (?:counterpart|equivalent|analog(?:ue)?)(?=\.|$)|"
-        r"(?:counterpart|equivalent|analog(?:ue)?) in simulink)|(?:support|bridge) is none|"
-        r"(?:not|cannot be|can't be|isn't) (?:bridged|(?:translated|exported|mapped|"
-        r"converted) to simulink)|bridge (?:skips|ignores|drops|omits) (?:it|this block)|"
-        r"bridge (?:does not|doesn't|cannot) (?:support|handle|translate|cover|map|convert|know) (?:it|this block)|"
-        r"simulink (?:export|bridge|bridging) is (?:not (?:supported|available)|unsupported|unavailable)",
-    ),
-]
-_SUPPORT_PATTERN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SUPPORT))
-_BECOMES = re.compile(
-    r"\b(?:becomes?|maps? (?:directly |straight )?(?:on)?to|"
-    r"(?:mapped|translated|converted|bridged|exported) (?:to|into|as)|translates (?:to|into)|"
-    r"turns (?:it )?into|corresponds to|"
-    r"(?:counterpart|equivalent) is|(?:maps|translates|converts) (?:it|this block|the block) (?:on|in)?to|"
-    r"(?:represented|replaced|modell?ed) (?:by|as|with)|appears as|"
-    r"replaces it with|emits) (?:an? |the )?(?:Simulink(?:['’]s)? )?(?:own |"
-    r"built-in )?(?P<name>(?!Simulink)[A-Z][\w-]*(?: [A-Z][\w-]*)*)"
-)
-_AS = re.compile(
-    r" (?:parameter |config |value )?(?:as|becomes|(?:maps|is mapped|goes|corresponds|translates) (?:on|"
-    r"in)?to|is (?:written|passed|stored|carried over|exported|copied) (?:as|to|into|in)|sets|→|"
-    r"->) (?:the |its |Simulink['’]s )*(?:block['’]s )?(?:parameter )?(?P<name>\w+)"
-)
-_PLACEHOLDER = re.compile(r"(?:builds|gets|leaves|inserts|becomes) a placeholder")
-_NO_SAMPLE_TIME = re.compile(r"simulink's (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
 
 
 @lru_cache(maxsize=64)
@@ -106,7 +92,7 @@ def _languages(own: tuple[str, ...]) -> re.Pattern[str]:
 
 @recogniser(
     "export generat target emit backend back codegen synthesis verif only deploy compile translate "
-    "supported unsupported",
+    "supported unsupported produced synthesi hardware",
     EXPORT,
 )
 def targets(reading: Reading) -> Iterator[Claim]:
@@ -123,7 +109,9 @@ def targets(reading: Reading) -> Iterator[Claim]:
             each
             for each in named
             if start <= each.start() < end
-            and not re.search(r"\b(?:as|like|unlike|than) (?:in )?$", text[: each.start()])
+            and not re.search(
+                r"\b(?:as (?:in|with|for)|same as|like|unlike|than) (?:in )?$", text[: each.start()]
+            )
         ]
         clause = text[start:end]
         can = bool(_FAILS.search(clause)) == bool(_DENIES.search(clause))
@@ -184,7 +172,8 @@ def _no_others(others: list[str], _: Bench) -> Judgement:
 
 def _exports(target: str, claimed: bool, is_verified: bool, bench: Bench) -> Judgement:
     exports = bench.names.block.exports
-    meant = _HARDWARE if target == "HDL" else (target,)
+    is_hardware = target.lower().startswith(("hdl", "hardware", "fpga"))
+    meant = _HARDWARE if is_hardware else ("Structured Text",) if target == "PLCs" else (target,)
     has = any(name.lower() == each.lower() or name.endswith(f" {each}") for name in exports for each in meant)
     if not (has and claimed):
         return judged(has == claimed, "the manifest", f"it exports to {', '.join(exports) or 'nothing'}")
@@ -206,83 +195,3 @@ def _exports(target: str, claimed: bool, is_verified: bool, bench: Bench) -> Jud
     return judged(
         True, "the manifest alone, as no conformance report has run this block", f"{target} is a target"
     )
-
-
-@recogniser("simulink bridge", BRIDGE)
-def bridge(reading: Reading) -> Iterator[Claim]:
-    text, entry = reading.lower, reading.block.bridge
-
-    def claim(
-        span: tuple[int, int], words: str, holds: bool, seen: str, topic: object = None, stance: object = None
-    ) -> Claim:
-        return Claim(
-            "bridge", span, words, lambda _: judged(holds, "the manifest's bridge entry", seen), topic, stance
-        )
-
-    found = _SUPPORT_PATTERN.search(text)
-    if found and len(text.split()) > 1:
-        denied = found.lastgroup != "none" and is_negated(text, found.start())
-        words = f"bridge support is {'not ' * denied}{found.lastgroup}"
-        yield claim(
-            found.span(),
-            words,
-            (found.lastgroup == entry.support) != denied,
-            f"support is {entry.support}",
-            None if denied else "bridge",
-            found.lastgroup,
-        )
-    configs = [each for each in reading.configs() if each.config]
-    found = _BECOMES.search(reading.text)
-    if (
-        found
-        and not any(each.end <= found.start() for each in configs)
-        and not is_negated(text, found.start())
-        and re.match(
-            r"(?:in simulink,? )?(?:it|its|th(?:e|is) (?:\w+ )?(?:block|bridge|script|counterpart|"
-            r"equivalent)|maps|becomes)\b|" + re.escape(reading.block.title.lower()),
-            text,
-        )
-    ):
-        name = (entry.path or "").rpartition("/")[2]
-        is_right = entry.support != "none" and _squashed(found["name"]) in (
-            _squashed(name),
-            _LIBRARY_NAMES.get(name),
-        )
-        seen = f"it becomes {entry.path}" if entry.support != "none" else "it has no bridge"
-        yield claim(found.span(), f"it becomes {found['name']}", is_right, seen)
-    for each in configs:
-        found = _AS.match(reading.text, each.end)
-        if (
-            found
-            and each.config
-            and (f"<code>{found['name']}<" in reading.sentence.source or not found["name"].islower())
-        ):
-            actual = entry.parameters.get(each.config.name) or (
-                entry.sample_time_parameter if each.config == reading.names.sampling_time else None
-            )
-            yield claim(
-                (each.start, found.end()),
-                f"`{each.config.name}` becomes `{found['name']}`",
-                found["name"] == actual,
-                f"it becomes {actual or 'nothing'}",
-                ("bridge", each.config.name),
-                found["name"],
-            )
-    if found := _NO_SAMPLE_TIME.search(text):
-        has = entry.sample_time_parameter
-        yield claim(
-            found.span(),
-            found[0],
-            bool(has) != (found["no"] == "no"),
-            f"its sample time parameter is {has or 'absent'}",
-        )
-    if found := _PLACEHOLDER.search(text):
-        yield claim(found.span(), "it has no bridge", entry.support == "none", f"support is {entry.support}")
-
-
-# Simulink's library shows these two blocks under other names than its manual gives them.
-_LIBRARY_NAMES = {"In1": "inport", "Out1": "outport"}
-
-
-def _squashed(name: str) -> str:
-    return re.sub(r"\W", "", name.lower())

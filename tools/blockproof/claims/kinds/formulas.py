@@ -24,7 +24,7 @@ _MATHEMATICS = re.compile(r"[=←^²³/·×*+|√(<>≤≥]| [-−] ")
 _MARKUP = re.compile(r"\\[a-zA-Z]")
 _IS = re.compile(
     r"(?:\b(?:is|as|by|equals|gives|computes?|returns?|uses?|outputs?|reports|becomes|to|of|means|yields|"
-    r"produces|evaluates|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
+    r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
 )
 _RELATIONS = {
@@ -55,6 +55,7 @@ _DELAY = re.compile(
     r"input (?:that it had |it had |it received )?(?:at|from|of) (?:its|the) (?:previous|preceding|"
     rf"last) {STEP}(?: hit)?)"
 )
+_IS_SET = re.compile(r"\b(?:is|outputs|gives|returns|goes|becomes) (?:1|one|true|high) (?:wh\w+|if) ")
 _COPY = re.compile(r"(?:a copy of )?the bus's (\w+)(?=[,.:]|$)")
 
 
@@ -74,20 +75,6 @@ def _formulas(reading: Reading) -> list[Formula]:
     return find_formulas(text, partial(_is_known, reading), phrases)
 
 
-def _result_of(reading: Reading, config: Config) -> str | None:
-    """What a config's choices are formulas for: the term or output that its bullet names, or else the only output."""
-    for word in re.findall(r"\w+", reading.names.about(config)):
-        found = meaning(reading.names, word)
-        if isinstance(found, Term) or (isinstance(found, Place) and found.port.direction == "out"):
-            return str(word)
-    return reading.names.results[0].name if len(reading.names.results) == 1 else None
-
-
-def _chosen_result(reading: Reading) -> str | None:
-    results = (_result_of(reading, reading.names.configs[name]) for name in reading.setting)
-    return next(filter(None, results), None)
-
-
 def _stands_for(reading: Reading, formula: Formula) -> str | None:
     """What an expression with no left side gives."""
     start, end = formula.span
@@ -102,12 +89,12 @@ def _stands_for(reading: Reading, formula: Formula) -> str | None:
         or _IS.search(before)
         or reading.lower[:start].rstrip(" ,(").endswith(tuple(reading.setting.values()))
     ):
-        return _chosen_result(reading)
+        return reading.chosen_result
     if not before or not _IS.search(before):
         return reading.own_place.name if reading.own_place and not before else None
     if named := [*filter(None, [reading.own_place]), *reading.places("out", reading.body, start)]:
         return named[-1].name
-    is_general = re.search(r"\b(?:output|computes|returns|gives)", before, re.IGNORECASE)
+    is_general = re.search(r"\b(?:output|computes|returns|gives|result)", before, re.IGNORECASE)
     return reading.names.results[0].name if is_general and len(reading.names.results) == 1 else None
 
 
@@ -128,7 +115,7 @@ def displayed(reading: Reading) -> Iterator[Claim]:
     for formula in formulas:
         left, setting = formula.left, _setting_before(reading, formula, chosen)
         if left and left.name in chosen:
-            left = Symbol(name) if (name := _result_of(reading, chosen[left.name])) else None
+            left = Symbol(name) if (name := reading.result_of(chosen[left.name])) else None
         elif left is None and (name := _stands_for(reading, formula) or _labelled(reading, formula, chosen)):
             left = Symbol(name)
         result = left and meaning(reading.names, left.name)
@@ -186,12 +173,12 @@ def _labelled(reading: Reading, formula: Formula, chosen: Mapping[str, Config]) 
         rf"{re.escape(choice)}(?: loss)?(?: is|:|,)? $", reading.lower[: formula.span[0]]
     )
     is_bound = any(_is_known(reading, each.name) for each in formula.right.symbols)
-    return _result_of(reading, chosen[choice]) if choice and is_beside and is_bound else None
+    return reading.result_of(chosen[choice]) if choice and is_beside and is_bound else None
 
 
 @recogniser(
     "otherwise else correct right wrong misclass incorrect late earlier ago behind before delay lag "
-    "trail previous preceding last old bus true",
+    "trail previous preceding last old bus true when where if",
     PARAMETERS,
     needs="run",
 )
@@ -201,13 +188,13 @@ def in_words(reading: Reading) -> Iterator[Claim]:
     is_simple = len(inputs) == len(names.results) == 1
     said: list[tuple[Span, str | None, str]] = []
     if reading.setting and (found := _BEST_CLASS.search(text)):
-        said += [(found.span(), _chosen_result(reading), formula) for formula in _best_class(reading, found)]
+        said += [(found.span(), reading.chosen_result, formula) for formula in _best_class(reading, found)]
     if (
         is_simple
         and names.results[0].type == "bool"
-        and (own := reading.own_config)
-        and own.name in reading.setting
-        and (found := _RELATION.search(reading.text))
+        and (reading.own_config is None or reading.own_config.name in reading.setting)
+        and (reading.own_config or (_IS_SET.search(text) and (reading.setting or "default" in text)))
+        and (found := _RELATION.search(reading.text, when.end() if (when := _IS_SET.search(text)) else 0))
     ):
         relation = next(sign for sign, words in zip(_RELATIONS, found.groups()[1:], strict=False) if words)
         if found[1] in ("it", "input", inputs[0].name) and isinstance(meaning(names, found[8]), Config):

@@ -31,10 +31,13 @@ _SLOW = f"a sampling time of {_PERIOD} steps"
 _HIT = r"(?:sampl(?:e|ing) (?:hit|instant|time)|hit|sample|tick)"
 _BETWEEN_HITS = re.compile(
     rf"\b(?:between (?:two |its |the |successive |consecutive )*{_HIT}s|(?:until|till|to) the next {_HIT}|"
-    rf"(?:steps?|times?) (?:that (?:is|are) not|without|with no) (?:an? )?{_HIT}s?|off-hit|"
+    rf"(?:steps?|times?) (?:that (?:is|are) not|without|with no|other than) (?:an? )?{_HIT}s?|off-hit|"
     r"(?:from one|outside(?: of)?|away from) (?:the |its )?(?:sample )?hits?|(?:intermediate|"
     r"in-between) (?:solver )?steps|"
-    rf"except (?:on|at) (?:an? |the |its )?{_HIT}s?|slower than the solver)"
+    rf"except (?:on|at) (?:an? |the |its )?{_HIT}s?|slower than the solver|"
+    rf"(?:only|solely) (?:\w+ )?(?:at|on) {_HIT}(?: hit)?s(?=.*otherwise)|"
+    r"(?:block|it) (?:does not|is not (?:due|scheduled) to) (?:run|execute|fire)(?=,)|"
+    r"(?:idle|skipped|inactive) steps|in the gaps|steps in between)"
 )
 _HOLDS = (
     r"holds?|held|holding|keeps?|kept|stays?|remains?|retain(?:s|ed)?|frozen|freezes?|latche[sd]|unchanged|"
@@ -47,6 +50,12 @@ _MOVES = (
     r"drift|decay|vary|varies)\w*"
 )
 _BEHAVIOUR = re.compile(rf"(?<![\w-])(?:(?P<moves>{_MOVES})|{_HOLDS})(?![\w-])")
+_WORKS_ON = re.compile(r"(?:keeps|continues(?: to)?|still|goes on) (?:train|learn|fit|accumulat|count)\w*")
+_WHATEVER_RATE = re.compile(
+    r"\b(?:runs|executes|fires|updates|updated|refreshed|recomputed|evaluated|steps) (?:at|on) (?:every|"
+    r"each) (?:\w+ )?step,? "
+    r"(?:whatever|regardless|irrespective|no matter|even|independent)[\w ]* sampl"
+)
 _FIRST_HIT = re.compile(
     rf"\bfirst {_HIT} (?:is|comes|occurs|happens|falls|lands)(?: only)? (?:at (?:time |t ?= ?)?(?P<time>{NUMBER})|"
     r"(?P<late>(?:after |at the end of )?(?:one|a|the first) (?:full |whole )?(?:sampl\w+ )?period))"
@@ -83,13 +92,20 @@ def _slowed(bench: Bench, job: Job, steps: float = _PERIOD) -> Job:
     return bench.changed(job, {bench.names.sampling_time.name: round(steps * job.step_size, 12)})
 
 
-@recogniser("solver hit sampl tick inherit step", needs="run or banner")
+@recogniser("solver hit sampl tick inherit step due execute", needs="run or banner")
 def sample_hits(reading: Reading) -> Iterator[Claim]:
     text, rate = reading.lower, reading.names.sampling_time
     if rate is None:
         return
     between = _BETWEEN_HITS.search(text)
-    if between and not reading.is_about_another(between.start()):
+    if between and (works := _WORKS_ON.search(text)) and not is_negated(text, works.start()):
+        yield Claim(
+            "state",
+            works.span(),
+            "the state advances between sample hits",
+            partial(_once_a_hit, claimed=False),
+        )
+    elif between and not reading.is_about_another(between.start()):
         verbs = _BEHAVIOUR.finditer(text)
         said = [(verb, bool(verb["moves"]) == is_negated(text, verb.start())) for verb in verbs]
         said = [each for each in said if not re.search(r", so\b|;", text[each[0].end() : between.start()])]
@@ -98,6 +114,15 @@ def sample_hits(reading: Reading) -> Iterator[Claim]:
             span = (min(verb.start(), between.start()), max(verb.end(), between.end()))
             words = f"the outputs {'hold' if holds else 'move'} between sample hits"
             yield Claim("state", span, words, partial(_holds, holds), "holds", holds)
+    if (found := _WHATEVER_RATE.search(text)) and not is_negated(text, found.start()) and not between:
+        yield Claim(
+            "state",
+            found.span(),
+            "the outputs move between sample hits",
+            partial(_holds, False),
+            "holds",
+            False,
+        )
     if (found := _FIRST_HIT.search(text)) and not reading.is_about_another(found.start()):
         at_once = not found["late"] and number(found["time"]) == 0
         words = f"the first hit is {'at' if at_once else 'after'} time 0"
@@ -148,12 +173,12 @@ def _every_step(words: str, bench: Bench) -> Probe:
     )
 
 
-def _once_a_hit(bench: Bench) -> Probe:
+def _once_a_hit(bench: Bench, *, claimed: bool = True) -> Probe:
     job = bench.jobs()[0]
     hits = range(0, job.steps, _PERIOD)
     alone, slow = map(series, (yield from completed(of_steps(job, hits), _slowed(bench, job))))
     found = difference(alone, slow, hits, range(len(hits)))
-    return agreement(True, f"{_SLOW}, beside a run of its hits alone", found, "the hits gave the same")
+    return agreement(claimed, f"{_SLOW}, beside a run of its hits alone", found, "the hits gave the same")
 
 
 @recogniser(

@@ -1,0 +1,118 @@
+"""Refusals of a choice, of choices and ports together, and of one config's value beside another's."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from blockproof.adapter.messages import Completed
+from blockproof.claims.bench import Bench, Probe, Unexercised, judged
+from blockproof.claims.reading import Claim, Reading, decided, recogniser
+from blockproof.claims.terms import warm_steps
+from blockproof.claims.trials import CUES, REFUSALS, says_refused, tried
+from blockproof.claims.variations import of_steps
+from blockproof.claims.wording import ABOVE, BELOW, content_words, is_negated
+from blockproof.manifest import Config, Configs, display_condition
+
+# With nothing but these beside the names, the names are the whole condition.
+_FRAME = re.compile(
+    r"(?:set|select|choos|chose|pick|us(?:e|ing)|combin|together|both|option|choice|mode|value|input|port|caus|"
+    r"result|trigger|rais|error|refus|reject|stop|abort|fail|run|simulation|accept|allow|permit|support|work|"
+    r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab)"
+)
+_SUITS = re.compile(r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined)|available)\b")
+_COMPARED = re.compile(
+    rf" (?:is |must be |has to be |(?:must|may|can) ?not (?:be )?)?(?:(?P<above>{ABOVE})|{BELOW}) (?:the )?"
+)
+_HAS_VALUE = re.compile(r" is (?:set to |left )?([a-z][\w-]*)\.?")
+_NEVER = re.compile(
+    r"(?:it|th(?:e|is) block) (?:never (?:refuses|rejects|fails|raises)(?: (?:an?|any) (?:run|error|input)| anything)?|"
+    r"has no (?:refusals|error conditions))\."
+)
+_COLD = re.compile(
+    r"\b(?:model|bus|learner|detector)\b[\w ]*? (?:(?:is|has) not (?:yet )?(?:been )?(?:warm|trained|fitted)|"
+    r"is (?:still )?(?:cold|untrained|unfitted)|cannot (?:yet )?predict)|\b(?:untrained|unfitted|cold) model|"
+    r"before (?:the model|it) (?:is|has been) (?:warm|trained|fitted)"
+)
+
+
+@recogniser(f"{CUES} work compatib incompatib combined used must", REFUSALS, needs="run")
+def combinations(reading: Reading) -> Iterator[Claim]:
+    text, refused = reading.lower, says_refused(reading)
+    if reading.body or reading.is_about_another(len(text) - 1):
+        return
+    whole = (0, len(text.rstrip(".")))
+    if refused and (cold := _COLD.search(text)) and reading.block.warm_signal and not reading.setting:
+        yield Claim("refusal", cold.span(), "a run is refused before it is warm", _refused_when_cold)
+    if never := _NEVER.fullmatch(text):
+        codes = [each.code for each in reading.block.refusals]
+        yield decided(
+            "refusal", never.span(), "it refuses nothing", not codes, f"it declares {len(codes)} refusals"
+        )
+    for each in reading.configs() if refused else ():
+        found = _HAS_VALUE.fullmatch(text, each.end) if each.start < 5 else None
+        if found and (config := each.config) and isinstance(config.default, str) and not config.choices:
+            # Only a value that the text is sure to mean literally.
+            known = config.default == "" if found[1] == "empty" else f"'{found[1]}'" in repr(config.schema)
+            if known:
+                setting = {config.name: "" if found[1] == "empty" else found[1]}
+                yield Claim(
+                    "refusal", whole, f"a run is refused when {found.string}", partial(_under, setting, True)
+                )
+    yield from _compared(reading, refused)
+    if refused is None and (suits := _SUITS.search(text)):
+        refused = bool(suits["un"]) != is_negated(text, suits.start())
+    elif reading.sentence.section == REFUSALS and re.search(r"\bnot\b|n't", text):
+        return
+    named = [each for each in reading.choices if reading.setting.get(each.config.name) == each.value]
+    spans = [*(each.span for each in named), *((each.start, each.end) for each in reading.mentions)]
+    rest = "".join(" " if any(a <= at < b for a, b in spans) else sign for at, sign in enumerate(text))
+    if refused is None or not named or not all(map(_FRAME.match, content_words(rest))):
+        return
+    setting = dict(reading.setting)
+    for place in reading.places("in"):
+        setting |= place.port.enabled_when or {}
+    if all(each.config and each.config.name in setting for each in reading.configs()):
+        words = f"a run is {'refused' if refused else 'accepted'} when {display_condition(setting)}"
+        yield Claim("refusal", whole, words, partial(_under, setting, refused))
+
+
+def _under(setting: Configs, refused: bool, bench: Bench) -> Probe:
+    """A rig's other configs may not suit the setting, so it is enough that one rig takes it."""
+    jobs, what = [of_steps(job, range(1)) for job in bench.jobs(setting)], display_condition(setting)
+    outcomes = yield jobs
+    job = next(
+        (job for job, each in zip(jobs, outcomes, strict=True) if isinstance(each, Completed)), jobs[0]
+    )
+    usual = [("the recorded run", bench.recorded[0])]
+    return (yield from tried(bench, [(what, job)], usual) if refused else tried(bench, [], [(what, job)]))
+
+
+def _compared(reading: Reading, refused: bool | None) -> Iterator[Claim]:
+    numeric = [
+        each for each in reading.configs() if each.config and type(each.config.default) in (int, float)
+    ]
+    found = _COMPARED.match(reading.lower, numeric[0].end) if len(numeric) == 2 else None
+    if not (found and found.end() == numeric[1].start and numeric[0].config and numeric[1].config):
+        return
+    is_required = bool(re.search("must|has to", found[0])) and "not" not in found[0]
+    if refused or is_required or "not" in found[0]:
+        larger, smaller = [numeric[0].config, numeric[1].config][
+            :: 1 if bool(found["above"]) != is_required else -1
+        ]
+        words = f"a run is refused when `{larger.name}` is above `{smaller.name}`"
+        yield Claim("refusal", (numeric[0].start, numeric[1].end), words, partial(_above, larger, smaller))
+
+
+def _above(larger: Config, smaller: Config, bench: Bench) -> Probe:
+    job = of_steps(bench.jobs()[0], range(1))
+    limit = bench.names.block.with_defaults(job.configs)[smaller.name]
+    bad = bench.changed(job, {larger.name: limit + 1})
+    return (yield from tried(bench, [(f"`{larger.name}` at {limit + 1}", bad)], [("the recorded run", job)]))
+
+
+def _refused_when_cold(bench: Bench) -> Probe:
+    jobs = bench.jobs()
+    for job, outcome in zip(jobs, (yield jobs), strict=True):
+        if isinstance(outcome, Completed) and not warm_steps(bench.names, job, outcome.outputs)[0]:
+            return judged(False, "a recorded run, which starts cold", "it was accepted")
+    raise Unexercised("no rig starts cold")

@@ -1,0 +1,138 @@
+"""Which ports are there, under which configs, and what stands in for one that is not."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from blockproof.claims.bench import Bench, Probe, agreement, completed, difference, judged, series, settled
+from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.variations import with_value
+from blockproof.claims.vocabulary import Place
+from blockproof.claims.wording import NUMBER, is_negated, number, shown
+from blockproof.manifest import display_condition
+
+_PRESENT = re.compile(
+    r"\b(?:(?P<there>present|appears?|shown|exists?|available|visible|exposed|added|adds?|exposes|enables|"
+    r"shows|reveals|creates|brings up|gives the block|to (?:get|see|show|expose|enable|reveal|obtain)|controls|"
+    r"toggles|governs|activates|provides|enabled by|turns on|switches on)|absent|hidden|hides|removes?|"
+    r"removed|disappears?)\b"
+)
+_ALWAYS = re.compile(
+    r"\b(?:always (?:present|there|shown|available|exposed|visible|enabled|exists)|"
+    r"(?:is|are) (?P<optional>(?:an )?optional)|"
+    r"(?:is|are) (?:mandatory|required|not optional|permanent|compulsory)|"
+    r"(?:cannot|can't) be (?:hidden|removed|disabled|turned off|switched off)|"
+    r"(?:is|are) (?:present|shown|visible|enabled|there|exposed|available|on|(?P<hidden>hidden|absent|off|disabled)) "
+    r"(?P<inserted>by default|as inserted|out of the box|from the start))"
+)
+_ABSENT = re.compile(
+    r"\b(?:without|with no|absent|unconnected|unwired|omitted|(?:if|when) no|"
+    r"(?:is|are) (?:hidden|off|disabled|not (?:connected|wired|given|supplied|provided|shown|used|present)))\b.*?"
+    r"(?:weighs?|(?:taken|treated|counts?|counted) as|weights?(?: (?:of|is|are))?|defaults? to|assumed(?: to be)?|"
+    rf"set to) (?P<value>{NUMBER})"
+)
+_ONE_EACH = re.compile(r"one port for each of ")
+
+
+@recogniser(
+    "get see present appear shown exist availab visible expose add enabl show reveal creat bring "
+    "gives absent hid remov disappear always optional mandatory required port control toggle govern activat "
+    "provide turn switch "
+    "permanent compulsory disabled default"
+)
+def ports(reading: Reading) -> Iterator[Claim]:
+    text = reading.lower
+    if not (_PRESENT.search(text) or "port for each" in text or _ALWAYS.search(text)):
+        return
+    named = [
+        place
+        for each in reading.mentions
+        if each.start >= reading.body
+        for place in each.places[:1]
+        if not place.field and place.element is None
+    ]
+    own = reading.own_place
+    if own and (each := _ONE_EACH.search(text)):
+        for mention in reading.configs():
+            if mention.start == each.end() and mention.config:
+                judgement = judged(
+                    own.port.for_each == mention.config.name,
+                    "the manifest",
+                    f"its ports follow {own.port.for_each or 'no config'}",
+                )
+                yield Claim(
+                    "effect",
+                    (each.start(), mention.end),
+                    f"`{mention.config.name}` names the ports",
+                    settled(judgement),
+                )
+    place = own if own and not own.field and not reading.own_config else named[-1] if named else None
+    if place is None or reading.is_about_another(len(text) - 1):
+        return
+    actual = place.port.enabled_when or {}
+    seen = f"it is there {f'when {display_condition(actual)}' if actual else 'always'}"
+    if found := _ALWAYS.search(text, reading.body):
+        place = own or named[0]
+        is_inserted = place.port.name in [each.name for each in reading.block.ports_for()]
+        holds = bool(place.port.enabled_when) == bool(found["optional"])
+        holds = is_inserted != bool(found["hidden"]) if found["inserted"] else holds
+        if found["inserted"] and reading.configs():
+            return
+        if found["optional"] or "always" in found[0] or not reading.setting:
+            yield Claim(
+                "effect",
+                found.span(),
+                f"`{place.name}` {found[0]}",
+                lambda _: judged(holds, "the manifest", seen),
+            )
+        return
+    found = _PRESENT.search(text, reading.body)
+    switches = [
+        each
+        for each in (*(each.config for each in reading.configs()), reading.own_config)
+        if each and each.choices
+    ]
+    if not found or not switches or not (own or re.search(r"\b(?:port|input|output)\b", text) or actual):
+        return
+    if re.match("controls|governs|provides|activates", found[0]) and not set(switches[0].choices) <= {
+        "on",
+        "off",
+    }:
+        return
+    if found[0].startswith("add") and re.search(r"\bto the (?!block)", text):
+        return
+    config = switches[0]
+    value = reading.setting.get(config.name) or next(
+        each for each in (*config.choices, config.default) if each != config.default
+    )
+    there = bool(found["there"]) != is_negated(text, found.start())
+    is_right = config.name in actual and (actual[config.name] == value) == there
+    words = f"`{place.name}` is {'there' if there else 'absent'} when `{config.name}` is {value}"
+    yield Claim(
+        "effect",
+        (found.start(), len(text.rstrip("."))),
+        words,
+        lambda _: judged(is_right, "the manifest", seen),
+    )
+
+
+@recogniser("weigh taken treated count default assumed set", needs="run")
+def absent_input(reading: Reading) -> Iterator[Claim]:
+    found = _ABSENT.search(reading.lower)
+    places = [each for each in reading.places("in") if each.port.enabled_when] if found else []
+    if found and places and not reading.is_about_another(found.start()):
+        value = number(found["value"])
+        words = f"without `{places[0].name}` it acts as if that were {shown(value)}"
+        yield Claim("effect", found.span(), words, partial(_as_if, places[0], value))
+
+
+def _as_if(place: Place, value: float, bench: Bench) -> Probe:
+    job = bench.jobs(None, place)[0]
+    off = {name: bench.names.configs[name].default for name in place.port.enabled_when or {}}
+    fed, unfed = yield from completed(
+        with_value(job, place, range(job.steps), value), bench.changed(job, off)
+    )
+    found = difference(series(fed), series(unfed), range(job.steps))
+    return agreement(
+        True, f"no `{place.name}`, beside one at {shown(value)}", found, "the runs were the same"
+    )

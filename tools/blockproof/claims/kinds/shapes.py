@@ -1,0 +1,168 @@
+"""Shapes in prose, against the manifest."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from blockproof.claims.reading import Claim, Reading, decided, recogniser
+from blockproof.claims.sentences import Span
+from blockproof.claims.vocabulary import Place
+from blockproof.claims.wording import NUMBER, is_negated, number
+from blockproof.description.model import PORTS
+from blockproof.manifest import Shape, display_shape
+
+_SIZE = r"(\d{1,6}|[A-Za-z]|rows|columns)"
+_SHAPE = re.compile(
+    rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?:[ -]by[ -]| ?× ?| x |(?<=\d)x){_SIZE}\b"
+)
+_FORM = re.compile(
+    r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply)? (?:an?|"
+    rf"one) (?:single )?(?:(?:(?P<length>{NUMBER})|[a-z])-element )?(?P<form>scalar|row|column|vector|"
+    r"number\b(?= ?[.,]))(?! (?:of distinct|or|for each)\b)"
+)
+_ONE_PER = re.compile(r"\b(?:one|a) (?P<axis>row|column) (?:per|for each|for every) (?P<noun>\w+)")
+_GROWS = re.compile(
+    r"\b(?:one|an?|a separate) (?P<axis>entry|element|value|row|column|number|flag|code) (?:per|for each|for every) "
+    r"(?:observation|predictor|feature|class|row|value|element|input|learner)"
+)
+_SIZED = re.compile(
+    rf"(?:has|have|with|and|is(?= \w+ \w+ (?:wide|tall|high|long))) (?:exactly |only |just )?(?P<size>{NUMBER}|"
+    r"a single|[A-Zn]) (?P<axis>row|column)s?\b(?! (?:per|for))"
+)
+_LONG = re.compile(
+    r"(?:has|have|holds|contains|with) (?P<size>[B-HJ-Zn])(?P<more> ?[-−+] ?\d)? (?:elements|entries)\b|"
+    r"\blength (?P<length>[B-HJ-Zn])(?=[.,;]|$)"
+)
+_SAME_SHAPE = re.compile(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
+_MAY_BE_SHAPE = re.compile(r"[\[×]|by[ -]\w\b|x ?\w\b|by[ -](?:\d|rows|col)|x ?\d")
+_CONDITIONAL = re.compile(
+    r"\b(?:when|if|for(?! each| every)|^with|with(?= [\w ]+ (?:on|off|set)\b)|unless|by default|without)\b"
+)
+
+
+@recogniser("[ by × 1x 2x 3x x scalar row column vector single per same entr element separate length")
+def shapes(reading: Reading) -> Iterator[Claim]:
+    if (
+        reading.own_config
+        or reading.sentence.section.startswith("When a run")
+        or re.search(r"refus|reject|default|must", reading.lower)
+    ):
+        return
+    for found in _SHAPE.finditer(reading.text, reading.body) if _MAY_BE_SHAPE.search(reading.text) else ():
+        # The list rules have read a bracketed shape in a port's own bullet.
+        is_listed = found[1] and reading.sentence.section == PORTS and reading.own_place
+        place = None if is_listed else _shaped(reading, found.span())
+        if place and not re.search(
+            r"(?:\bin|range|interval|within|between) $", reading.lower[: found.start()]
+        ):
+            said = tuple(int(size) if size.isdigit() else size for size in found.groups() if size)
+            # [x,z] may be a vector's contents.
+            if any(isinstance(size, int) or size in shape for size in said for shape in place.shapes):
+                yield _shape_claim(reading, found.span(), place, display_shape(said), [said])
+    for found in _ONE_PER.finditer(reading.lower, reading.body):
+        counted = [size for size, name in reading.block.symbols.items() if found["noun"] in str(name).lower()]
+        if len(counted) == 1 and (place := _shaped(reading, found.span())):
+            said = (counted[0], "*") if found["axis"] == "row" else ("*", counted[0])
+            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
+    for found in _GROWS.finditer(reading.lower, reading.body):
+        # What the noun counts may be any size, but it is not a fixed one.
+        place, axis = _shaped(reading, found.span()), {"row": [0], "column": [1]}.get(found["axis"], [0, 1])
+        if place and all(shape[each] == 1 for shape in place.shapes for each in axis):
+            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [])
+    for found in _SIZED.finditer(reading.text, reading.body):
+        if place := _shaped(reading, found.span()):
+            size = found["size"] if len(found["size"]) == 1 and found["size"].isalpha() else None
+            count = size or (1 if "single" in found["size"] else int(number(found["size"])))
+            said = (count, "*") if found["axis"] == "row" else ("*", count)
+            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
+    yield from _alike(reading)
+    for found in _FORM.finditer(reading.lower, reading.body):
+        if place := _shaped(reading, found.span()):
+            length = int(number(found["length"])) if found["length"] else "*"
+            forms: dict[str, list[Shape]] = {
+                "row": [(1, length)],
+                "column": [(length, 1)],
+                "vector": [(1, length), (length, 1)],
+            }
+            # One number is never called a row or a vector.
+            is_single = set(place.shapes) == {(1, 1)} and found["form"] in forms and length != 1
+            shaped = [] if is_single else forms.get(found["form"], [(1, 1)])
+            yield _shape_claim(reading, found.span(), place, f"a {found['form']}", shaped)
+    for found in _LONG.finditer(reading.text, reading.body):
+        size, place = found["size"] or found["length"], _shaped(reading, found.span())
+        if place and not found["more"]:
+            yield _shape_claim(reading, found.span(), place, f"of length {size}", [(size, 1), (1, size)])
+        elif place and any(size in shape for shape in place.shapes):
+            yield _shape_claim(reading, found.span(), place, f"of length {size}{found['more']}", [])
+
+
+def _alike(reading: Reading) -> Iterator[Claim]:
+    found = _SAME_SHAPE.search(reading.lower, reading.body)
+    place = _shaped(reading, found.span()) if found else None
+    if found and place and not reading.is_conditional:
+        inputs = [each for each in reading.names.inputs if each.type != "bus"]
+        others = reading.places(None, found.end()) or (
+            inputs if "input" in reading.lower[found.end() :] else []
+        )
+        if others and others[0].shapes and (others[0].shapes[0] == place.shapes[0] or (1, 1) in place.shapes):
+            yield _shape_claim(
+                reading,
+                found.span(),
+                place,
+                f"shaped as `{others[0].name}`",
+                others[0].shapes[:1],
+                exactly=True,
+            )
+
+
+def _shaped(reading: Reading, span: Span) -> Place | None:
+    """The signal that a shape is given to: the one just after it, as in "a [1,P] x", or else the last before it."""
+    if reading.is_about_another(span[0]) or is_negated(reading.lower, span[0]):
+        return None
+    after = [each for each in reading.mentions if each.start == span[1] + 1 and each.places]
+    before = [each for each in reading.mentions if each.end <= span[0] and (each.places or not each.loose)]
+    before = [
+        each for each in before if not reading.lower.endswith((" of ", " per ", " each "), 0, each.start)
+    ] or before
+    if not (after or before):
+        is_output = re.search(r"\boutputs?\b", reading.lower[: span[1]]) and len(reading.names.results) == 1
+        place = reading.own_place or (reading.names.results[0] if is_output else None)
+    else:
+        mention = (after or before[-1:])[0]
+        is_config = (
+            mention.config
+            and not mention.loose
+            and reading.text[mention.start : mention.end] not in [each.name for each in mention.places]
+        )
+        place = None if is_config else mention.place()
+    return place if place and place.shapes else None
+
+
+def _shape_claim(
+    reading: Reading, span: Span, place: Place, words: str, said: Sequence[Shape], *, exactly: bool = False
+) -> Claim:
+    symbols = {str(size).lower() for each in reading.names.places for shape in each.shapes for size in shape}
+    # "Two columns" is right of [n,K] where K can only be 2, as it is when inserted.
+    inserted = reading.block.fixed_symbols()
+    is_one_case = bool(_CONDITIONAL.search(reading.lower))
+
+    def fits(stated: int | str, actual: int | str) -> bool:
+        if exactly:
+            return stated == actual
+        if isinstance(stated, int):
+            return stated in (actual, inserted.get(str(actual))) or (is_one_case and isinstance(actual, str))
+        return (
+            stated == "*"
+            or stated.lower() == str(actual).lower()
+            or (stated.lower() not in symbols and isinstance(actual, str))
+        )
+
+    # Unless the sentence says when, it speaks of the block as inserted.
+    actual = place.shapes if is_one_case else place.shapes[:1]
+    holds = any(all(map(fits, stated, shape)) for stated in said for shape in actual)
+    return decided(
+        "number",
+        span,
+        f"`{place.name}` is {words}",
+        holds,
+        f"it is {' or '.join(map(display_shape, actual))}",
+    )
