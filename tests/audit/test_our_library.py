@@ -1,66 +1,65 @@
-"""The audit of incblocks' own text, and the figures that the manual gives for it."""
-
-import re
-from dataclasses import replace
+"""The audit of incblocks' own text, and the floors that the checker must keep to."""
 
 import pytest
 
-from audit.banks import BLOCKS, KINDS, read_bank
-from audit.faults import FAULTS
+from audit.banks import BLOCKS, KINDS, TUNING, read_bank
+from audit.faults import sampled_faults
 from audit.measure import fault_trials, statement_trials
-from audit.planting import PROJECT
-from blockproof.library import load_library
-from blockproof.settings import load_settings
+from audit.mutations import drawn
+from audit.planting import original, texts_of
+from blockproof.errors import BlockproofError
 
 
-@pytest.fixture(scope="module")
-def audit(tmp_path_factory):
-    return load_library(replace(load_settings(PROJECT), reports=tmp_path_factory.mktemp("reports"))).audit
+def missed(trials):
+    return [each.name for each in trials if not each.is_caught]
 
 
-def row(label):
-    page = (PROJECT / "docs/toolkit/claims.md").read_text(encoding="utf-8")
-    [cells] = re.findall(rf"^\| {label} \|(.*)\|$", page, re.MULTILINE)
-    return [int(cell.split()[0].replace(",", "")) for cell in cells.split("|")]
-
-
-def figures(false, true):
-    caught, by_lists = sum(each.is_caught for each in false), sum(each.is_caught_by_lists for each in false)
-    return [len(false), caught, by_lists, len(true), sum(bool(each.found) for each in true)]
-
-
-def test_seven_sentences_in_ten_are_proved(audit):
+def test_seven_sentences_in_ten_are_proved():
     described = [
-        each for results in audit.values() for each in results if each.sentence.part == "description"
+        each
+        for results in original().audit.values()
+        for each in results
+        if each.sentence.part == "description"
     ]
     assert sum(each.verdict == "proved" for each in described) >= 0.7 * len(described)
 
 
-def test_no_claim_is_false_or_unexercised(audit):
-    claims = [claim for results in audit.values() for each in results for claim in each.claims]
+def test_no_claim_is_false_or_unexercised():
+    claims = [claim for results in original().audit.values() for each in results for claim in each.claims]
     assert [claim for claim in claims if claim.outcome in ("refuted", "unexercised")] == []
 
 
-def test_every_block_gets_planted_statements_and_faults(audit):
-    statements = read_bank("tuning")
-    assert set(BLOCKS.values()) == set(audit) == {fault.type for fault in FAULTS}
+def test_every_block_gets_statements_faults_and_mutants():
+    blocks, statements = set(original().audit), read_bank(TUNING)
+    assert set(BLOCKS.values()) == blocks == {fault.type for fault in sampled_faults()}
     assert {each.kind for each in statements} == set(KINDS)
     for where in ("notes", "banner"):
-        assert {each.block for each in statements if each.where == where and not each.is_true} == set(audit)
+        assert {each.block for each in statements if each.where == where and not each.is_true} == blocks
+    [mutants] = drawn(1)
+    assert {each.block for each in mutants} == blocks
+    for each in mutants:
+        assert texts_of(each.block).description[each.start :].startswith(each.old)
+        assert each.texts.description[each.start :].startswith(each.new)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('state = [["It sings.", "kettle"]]', "`kettle`, which is neither"), ("state = [", "bank.toml")],
+)
+def test_a_bad_bank_is_refused(tmp_path, text, message):
+    (bank := tmp_path / "bank.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(BlockproofError, match=message):
+        read_bank(bank)
+
+
+@pytest.mark.slow
 def test_the_tuning_bank_is_caught_and_its_true_statements_are_left_alone():
-    found = figures(*statement_trials("tuning"))
-    assert found == row("Tuning bank")
-    assert found[1] >= 0.95 * found[0]
-    assert found[4] == 0
+    false, true = statement_trials(TUNING)
+    assert [(each.name, each.found[0].message) for each in true if each.found] == []
+    # Just under what it scores, so that a pattern which is lost shows.
+    assert len(missed(false)) <= 0.04 * len(false), missed(false)
 
 
-def test_the_manual_has_the_held_out_figures():
-    assert figures(*statement_trials("held-out")) == row("Held-out bank")
-
-
+@pytest.mark.slow
 def test_changed_code_is_caught():
-    found = figures(fault_trials(), [])[:3]
-    assert found == row("Changed code")[:3]
-    assert found[1] >= 0.95 * found[0]
+    assert missed(fault_trials()) == []

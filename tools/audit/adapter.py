@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 
 from audit.faults import FAULTS, Json
 from incblocks.blocks.core.manifest import manifest
@@ -14,6 +15,21 @@ def _run(job: Json) -> Json:
     return result
 
 
+def text_file(block: str, part: str) -> str:
+    return f"{block.rpartition('/')[2]}.{part}"
+
+
+def _manifest(root: str) -> Json:
+    """A block with no text in the folder has none, so none of its claims is probed."""
+    described: Json = manifest() | {"root": root}
+    for block in described["blocks"]:
+        for part in ("description", "banner"):
+            del block[part]
+            if Path(root, file := text_file(block["type"], part)).exists():
+                block[part] = {"file": file, "format": "file"}
+    return described
+
+
 def serve(root: str, *names: str) -> None:
     changes = {fault.type: fault.change for fault in FAULTS if fault.name in names}
 
@@ -22,9 +38,7 @@ def serve(root: str, *names: str) -> None:
 
     for request in map(json.loads, sys.stdin):
         is_run = request["command"] == "run"
-        body = (
-            {"results": [*map(run, request["jobs"])]} if is_run else {"manifest": manifest() | {"root": root}}
-        )
+        body = {"results": [*map(run, request["jobs"])]} if is_run else {"manifest": _manifest(root)}
         print(json.dumps({"protocol": 1, "id": request["id"], **body}), flush=True)
 
 

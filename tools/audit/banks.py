@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-BANKS = ("tuning", "held-out")
+from blockproof.errors import BlockproofError
+
+TUNING, HELD_OUT = (Path(__file__).with_name(f"{name}.toml") for name in ("tuning", "held-out"))
 KINDS = (
     "state",
     "initial value",
@@ -19,25 +21,49 @@ KINDS = (
 )
 Where = Literal["notes", "refusals", "banner"]
 
+_LEARNING = {
+    "fit": "Naive_Bayes_Fit",
+    "predict": "Naive_Bayes_Predict",
+    "lcfit": "Linear_Classification_Fit",
+    "lcpredict": "Linear_Classification_Predict",
+    "lrfit": "Linear_Regression_Fit",
+    "lrpredict": "Linear_Regression_Predict",
+    "kcfit": "Kernel_Classification_Fit",
+    "kcpredict": "Kernel_Classification_Predict",
+    "krfit": "Kernel_Regression_Fit",
+    "krpredict": "Kernel_Regression_Predict",
+    "ecocfit": "ECOC_Classification_Fit",
+    "ecocpredict": "ECOC_Classification_Predict",
+    "ncfit": "Neural_Network_Classification_Fit",
+    "ncpredict": "Neural_Network_Classification_Predict",
+    "nrfit": "Neural_Network_Regression_Fit",
+    "nrpredict": "Neural_Network_Regression_Predict",
+    "aware": "Drift_Aware_Fit",
+    "drift": "Detect_Drift",
+    "loss": "Per_Observation_Loss",
+    "metrics": "Update_Metrics",
+}
 BLOCKS = {
     "delay": "Discrete/Unit_Delay",
     "compare": "Logic/Compare_To_Constant",
-    "fit": "Machine_Learning/Incremental_Learning/Naive_Bayes_Fit",
-    "predict": "Machine_Learning/Incremental_Learning/Naive_Bayes_Predict",
-    "loss": "Machine_Learning/Incremental_Learning/Per_Observation_Loss",
-    "metrics": "Machine_Learning/Incremental_Learning/Update_Metrics",
+    **{name: f"Machine_Learning/Incremental_Learning/{block}" for name, block in _LEARNING.items()},
     "creator": "Signal_Routing/Bus_Creator",
     "selector": "Signal_Routing/Bus_Selector",
     "outport": "Sinks/Outport",
     "constant": "Sources/Constant",
     "inport": "Sources/Inport",
 }
+FITS = [name for name in BLOCKS if name.endswith("fit")]
+PREDICTS = [name for name in BLOCKS if name.endswith("predict")]
+STATEFUL = ["delay", *FITS, "aware", "drift", "metrics"]
 _GROUPS = {
-    "all": " ".join(BLOCKS),
-    "stateful": "delay fit metrics",
-    "stateless": "compare predict loss creator selector outport constant inport",
-    "moving": " ".join(name for name in BLOCKS if name != "constant"),
-    "learners": "fit predict loss metrics",
+    "all": [*BLOCKS],
+    "stateful": STATEFUL,
+    "stateless": [name for name in BLOCKS if name not in STATEFUL],
+    "moving": [name for name in BLOCKS if name != "constant"],
+    "fits": FITS,
+    "predicts": PREDICTS,
+    "bayes": ["fit", "predict", "loss", "metrics"],
 }
 
 
@@ -53,10 +79,14 @@ class Statement:
     premise: str | None = None
 
 
-def read_bank(name: str) -> list[Statement]:
+def read_bank(file: Path) -> list[Statement]:
     """A sentence is planted once in the Notes and once in the banner. A bare condition goes in the list of refusals."""
-    bank = tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
-    return [statement for kind, rows in bank.items() for row in rows for statement in _statements(kind, *row)]
+    try:
+        bank = tomllib.loads(file.read_text(encoding="utf-8"))
+    except tomllib.TOMLDecodeError as error:
+        raise BlockproofError(f"{file}: {error}") from None
+    statements = (each for kind, rows in bank.items() for row in rows for each in _statements(kind, *row))
+    return list(dict.fromkeys(statements))
 
 
 def _statements(kind: str, text: str, false_of: str, true_of: str = "") -> Iterator[Statement]:
@@ -65,6 +95,8 @@ def _statements(kind: str, text: str, false_of: str, true_of: str = "") -> Itera
         ("banner",) if premise else ("refusals",) if text[:2] == "- " else ("notes", "banner")
     )
     for names, is_true in ((false_of, False), (true_of, True)):
-        for name in " ".join(_GROUPS.get(each, each) for each in names.split()).split():
+        for name in (name for each in names.split() for name in _GROUPS.get(each, [each])):
+            if name not in BLOCKS:
+                raise BlockproofError(f"“{text}” names `{name}`, which is neither a block nor a group")
             for where in places:
                 yield Statement(kind, BLOCKS[name], text.removeprefix("- "), where, is_true, premise or None)

@@ -5,16 +5,18 @@ Each wraps the real block: it takes a job and the means to run one, so that no k
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from audit.banks import BLOCKS
+from audit.banks import BLOCKS, FITS, PREDICTS, STATEFUL
 from blockproof.signals import Array, Bus, Matrix, decode_signal, encode_signal
 
 Json = dict[str, Any]
 Run = Callable[[Json], Json]
 Change = Callable[[Json, Run], Json]
+FAULTS_A_BLOCK = 5
 _RATE = "Sampling Time (s)"
 
 
@@ -119,16 +121,45 @@ def _every_block(block: str) -> list[Fault]:
     ]
     if block != "constant":
         faults.append(Fault(block, "runs between sample hits", "S1", _config(_RATE, _swap(0.3, -1))))
-    if block not in ("delay", "fit", "metrics", "constant"):
+    if block not in (*STATEFUL, "constant"):
         faults.append(Fault(block, "gains a step of memory", "S1", _output("", _late)))
     return faults
 
 
+def _warm_up(edit: Callable[[Any], Any]) -> Change:
+    return _config("Metrics Warmup Period", edit)
+
+
+def _every_fit(block: str) -> list[Fault]:
+    return [
+        Fault(block, "leaks from run to run", "S1", _leaking("")),
+        Fault(block, "takes a negative warm-up", "S3 S4", _warm_up(_swap(-1, 0))),
+        Fault(block, "learns NaN as 0", "S5", _input("x", _replace(np.nan, 0))),
+        Fault(block, "takes infinity", "S4", _input("x", _replace(np.inf, 0))),
+        Fault(block, "takes a negative weight", "S4", _input("w", np.abs)),
+        Fault(block, "learns a row of weight 0", "S5", _input("w", _replace(0, 1))),
+        Fault(block, "resets on any value but 0", "S1", _input("reset", np.abs)),
+        Fault(block, "ignores reset", "S1", _input("reset", np.zeros_like)),
+    ]
+
+
+def _every_predict(block: str) -> list[Fault]:
+    result = "yfit" if block.endswith("rpredict") else "score"
+    return [
+        Fault(block, "takes infinity", "S4", _input("x", _replace(np.inf, 0))),
+        Fault(block, "scores NaN as 0", "S5", _input("x", _replace(np.nan, 0))),
+        Fault(block, "gives NaN before it can predict", "S2", _output(result, _replace(0, np.nan))),
+        Fault(block, "can always predict", "S6", _output("CanPredict", np.ones_like)),
+    ]
+
+
 FAULTS = [
+    *(fault for block in (*FITS, "aware") for fault in _every_fit(block)),
+    *(fault for block in PREDICTS for fault in _every_predict(block)),
     *(fault for block in BLOCKS for fault in _every_block(block)),
     *(
         Fault(block, "leaks from run to run", "S1", _leaking(path))
-        for block, path in (("delay", "y"), ("fit", "mdl.Prior"), ("metrics", "metrics"))
+        for block, path in (("delay", "y"), ("metrics", "metrics"))
     ),
     Fault("constant", "drifts", "S1", _output("y", lambda values: values.cumsum(axis=0))),
     Fault(
@@ -161,18 +192,17 @@ FAULTS = [
         "fit",
         "warms up a step late",
         "S2",
-        _config("Metrics Warmup Period", lambda n: n + 1 if isinstance(n, int) and n > 0 else n),
+        _warm_up(lambda n: n + 1 if isinstance(n, int) and n > 0 else n),
     ),
-    Fault("fit", "takes a negative warm-up", "S3 S4", _config("Metrics Warmup Period", _swap(-1, 0))),
-    Fault("fit", "learns NaN as 0", "S5", _input("x", _replace(np.nan, 0))),
-    Fault("fit", "takes a negative weight", "S4", _input("w", np.abs)),
-    Fault("fit", "resets on any value but 0", "S1", _input("reset", np.abs)),
     Fault("fit", "ignores weights", "S5 S6", _input("w", _replace(2.5, 1))),
     Fault("fit", "shrinks its means", "S6", _output("mdl.DistrMean", lambda values: values * 0.999)),
-    Fault("predict", "takes infinity", "S4", _input("x", _replace(np.inf, 0))),
-    Fault("predict", "scores NaN as 0", "S5", _input("x", _replace(np.nan, 0))),
-    Fault("predict", "gives NaN before it can predict", "S2", _output("cost", _replace(0, np.nan))),
-    Fault("predict", "can always predict", "S6", _output("CanPredict", np.ones_like)),
+    Fault("drift", "warns until it is warm", "S2", _output("status", _replace(0, 1))),
+    Fault("drift", "ignores reset", "S1", _input("reset", np.zeros_like)),
+    Fault("drift", "takes infinity", "S4", _input("x", _replace(np.inf, 0))),
+    Fault("drift", "takes a negative weight", "S4", _input("w", np.abs)),
+    Fault("drift", "counts NaN as an error", "S5", _input("x", _replace(np.nan, 1))),
+    Fault("drift", "takes a negative warm-up", "S3 S4", _config("Detector Warmup Period", _swap(-1, 0))),
+    Fault("aware", "takes an empty buffer", "S3 S4", _config("Buffer Size", _swap(0, 1))),
     Fault("loss", "reads 0 until warm", "S2", _output("loss", _replace(-1, 0))),
     Fault(
         "loss", "gives logit for binodeviance", "S6", _config("Loss Function", _swap("binodeviance", "logit"))
@@ -212,3 +242,13 @@ FAULTS = [
         _output("metrics", lambda v: np.where(v > 0, v * [1.01, 1], v)),
     ),
 ]
+
+
+def sampled_faults() -> list[Fault]:
+    """A few of each block's, the same each time, since a round of one fault a block costs a whole check."""
+    pools = {block: [each for each in FAULTS if each.block == block] for block in BLOCKS}
+    return [
+        each
+        for block, pool in pools.items()
+        for each in Random(block).sample(pool, min(FAULTS_A_BLOCK, len(pool)))
+    ]

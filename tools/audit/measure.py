@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
-import incblocks
-from audit.banks import BLOCKS, Statement, read_bank
-from audit.faults import FAULTS
-from audit.planting import check, plant
+from audit.banks import Statement, read_bank
+from audit.faults import Fault, sampled_faults
+from audit.mutations import drawn
+from audit.planting import check, original, plant, texts_of
 from blockproof.findings import Finding
 
 
@@ -36,29 +35,47 @@ def _trials(statements: Sequence[Statement]) -> list[Trial]:
     ]
 
 
-def statement_trials(bank: str) -> tuple[list[Trial], list[Trial]]:
+def statement_trials(bank: Path) -> tuple[list[Trial], list[Trial]]:
     """The false statements, planted together in one copy, and the true ones, in another."""
     statements = read_bank(bank)
     false, true = ([each for each in statements if each.is_true == truth] for truth in (False, True))
     return _trials(false), _trials(true)
 
 
-def fault_trials() -> list[Trial]:
-    """One fault a block in each run. Predict's go alone, since other blocks' formulas are read through it."""
-    root = Path(incblocks.__file__).parents[1]
-    by_block = {name: [each for each in FAULTS if each.block == name] for name in BLOCKS}
-    rounds = [[each] for each in by_block.pop("predict")]
-    rounds += [[each for each in faults if each] for faults in zip_longest(*by_block.values())]
+def mutant_trials() -> list[Trial]:
     trials = []
-    for faults in rounds:
-        found = check(root, (each.name for each in faults))
+    for mutants in drawn():
+        found = check({each.block: each.texts for each in mutants})
+        trials += [
+            Trial(
+                "proved sentence" if each.is_proved else "unchecked sentence",
+                each.name,
+                [finding for finding in found if finding.block == each.block],
+            )
+            for each in mutants
+        ]
+    return trials
+
+
+def _rounds(faults: Sequence[Fault]) -> list[list[Fault]]:
+    """One fault a block in each. A block through which another's formulas are read is never at fault beside it."""
+    blocks = original().manifest.blocks
+    readers = {block.type for block in blocks if any(term.block for term in block.terms.values())}
+    observers = {term.block for block in blocks for term in block.terms.values()} - readers
+    queues = {block.type: [each for each in faults if each.type == block.type] for block in blocks}
+    rounds = []
+    while any(queues.values()):
+        apart = observers if any(queues[name] for name in readers) else set()
+        rounds.append([queue.pop() for name, queue in queues.items() if queue and name not in apart])
+    return rounds
+
+
+def fault_trials() -> list[Trial]:
+    trials = []
+    for faults in _rounds(sampled_faults()):
+        found = check({each.type: texts_of(each.type) for each in faults}, (each.name for each in faults))
         for fault in faults:
             own = [each for each in found if each.block == fault.type]
-            trials.append(
-                Trial(
-                    "code",
-                    fault.name,
-                    [each for each in own if each.code[0] != "S" or each.code in fault.codes.split()],
-                )
-            )
+            counted = [each for each in own if each.code[0] != "S" or each.code in fault.codes.split()]
+            trials.append(Trial("code", fault.name, counted))
     return trials
