@@ -3,7 +3,7 @@
 import pickle
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any
@@ -26,15 +26,21 @@ BATCH = 25
 
 
 def examine(
-    settings: Settings, manifest: Manifest, blocks: Sequence[Block], adapter: Adapter | None
+    settings: Settings,
+    manifest: Manifest,
+    blocks: Sequence[Block],
+    adapter: Adapter | None,
+    only: Container[str] | None = None,
 ) -> list[BlockFacts]:
+    """With ``only``, the other blocks' texts are still read, since a review's hash leaves them all out."""
+    chosen = [block for block in blocks if only is None or block.type in only]
     # What the reports say is evidence for some claims.
     note_listing(settings.reports_folder)
     samples: Mapping[str, Sample] = {}
     if settings.samples:
-        samples = read_samples(settings.samples, blocks)
+        samples = read_samples(settings.samples, chosen)
     elif adapter:
-        samples = record_samples(adapter, manifest, blocks, settings.folder)
+        samples = record_samples(adapter, manifest, chosen, settings.folder)
     reader = TextReader(manifest.root)
     facts = {
         block.type: BlockFacts(
@@ -47,8 +53,8 @@ def examine(
         )
         for block in blocks
     }
-    audit = audit_library(settings, facts, adapter)
-    return [replace(each, audit=audit[name]) for name, each in facts.items()]
+    audit = audit_library(settings, {block.type: facts[block.type] for block in chosen}, adapter)
+    return [replace(each, audit=audit.get(name, ())) for name, each in facts.items()]
 
 
 @dataclass(frozen=True)

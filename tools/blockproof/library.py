@@ -1,12 +1,14 @@
 """One view of a block library, shared by `check` and the pages so that they cannot disagree."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from blockproof.adapter.client import Adapter
+from blockproof.block_names import named_types
 from blockproof.cache import Slot
 from blockproof.checks import BlockFacts, check_library
 from blockproof.claims.verdicts import SentenceResult
@@ -103,6 +105,21 @@ def load_library(settings: Settings, *, cached: bool = False) -> Library:
             slot = Slot[tuple[Manifest, list[BlockFacts]]](settings, "library", enabled=cached)
             manifest, facts = slot.read() or slot.fill(lambda: _examined(settings, cached=cached))
     return Library(settings, manifest, {each.block.type: each for each in facts})
+
+
+def check_blocks(settings: Settings, names: Iterable[str]) -> Report:
+    """What a whole check would say of these blocks. It runs no other's probes, and so cannot judge the library."""
+    with connect(settings) as (manifest, adapter), seldom_collecting():
+        only = named_types(names, manifest.by_type, "the library")
+        facts = {
+            each.block.type: each for each in examine(settings, manifest, manifest.blocks, adapter, only)
+        }
+    chosen = [each for name, each in facts.items() if name in only]
+    report = check_library(settings, manifest, chosen, Ledger(settings, manifest, facts))
+    groups: dict[str, Any] = {
+        name: tuple(each for each in found if each.block in only) for name, found in report.groups.items()
+    }
+    return replace(report, **groups)
 
 
 def _examined(settings: Settings, *, cached: bool) -> tuple[Manifest, list[BlockFacts]]:

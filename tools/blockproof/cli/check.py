@@ -10,6 +10,7 @@ from blockproof.errors import BlockproofError
 
 if TYPE_CHECKING:
     from blockproof.cli.outcomes import Outcome
+    from blockproof.findings import Report
     from blockproof.fixing.plan import Plan
     from blockproof.library import Library
     from blockproof.settings import Settings
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     add_library_options(parser)
     add = parser.add_argument
+    add("--blocks", metavar="TYPE", nargs="+", action="extend", help="only these: a type, or its last part")
     add("--format", choices=["text", "json", "sarif"], default="text", help="default: %(default)s")
     add("--strict", action="store_true", help="fail on a stale review too")
     add_cache_option(parser)
@@ -34,16 +36,26 @@ def run(args: Namespace) -> int:
     writes_baseline = args.write_baseline or args.prune_baseline
     if args.diff and (writes_baseline or args.format != "text"):
         raise BlockproofError("--diff prints only a patch, so it takes no --format or baseline option")
+    if args.blocks and (writes_baseline or args.fix or args.diff):
+        raise BlockproofError("a fix or a baseline needs the whole library, so it takes no --blocks")
     settings = settings_from(args)
+    if args.blocks:
+        from blockproof.library import check_blocks
+
+        return _outcome(args, settings, check_blocks(settings, args.blocks)).show()
     if args.diff:
         return _diff(args, _load(args, settings))
     if args.fix:
-        return _outcome(args, _fixed(args, _load(args, settings))).show()
+        return _outcome(args, settings, _fixed(args, _load(args, settings)).report).show()
     if writes_baseline:
-        return _outcome(args, _with_new_baseline(_load(args, settings), grow=args.write_baseline)).show()
+        library = _with_new_baseline(_load(args, settings), grow=args.write_baseline)
+        return _outcome(args, settings, library.report).show()
     job = f"check {args.format} {args.strict}"
     return unless_unchanged(
-        settings, job, lambda: _outcome(args, _load(args, settings)), cached=not args.no_cache
+        settings,
+        job,
+        lambda: _outcome(args, settings, _load(args, settings).report),
+        cached=not args.no_cache,
     ).show()
 
 
@@ -53,15 +65,14 @@ def _load(args: Namespace, settings: "Settings") -> "Library":
     return load_library(settings, cached=not args.no_cache)
 
 
-def _outcome(args: Namespace, library: "Library") -> "Outcome":
+def _outcome(args: Namespace, settings: "Settings", report: "Report") -> "Outcome":
     from blockproof.checks.output import as_json, as_text
     from blockproof.checks.sarif import as_sarif
     from blockproof.cli.outcomes import Outcome
 
-    report = library.report
     status = int(not report.passes(strict=args.strict))
     if args.format == "sarif":
-        return Outcome(status, as_sarif(report, library.settings, strict=args.strict))
+        return Outcome(status, as_sarif(report, settings, strict=args.strict))
     return Outcome(status, as_json(report) if args.format == "json" else as_text(report))
 
 
