@@ -3,7 +3,7 @@
 try:
     from incblocks.sklearn.estimators import Classifier, Regressor
 except ModuleNotFoundError as error:
-    error.add_note("incblocks.sklearn needs scikit-learn: pip install 'incblocks[sklearn]'")
+    error.add_note("incblocks.sklearn needs scikit-learn: pip install scikit-learn")
     raise
 from incblocks.sklearn.exemptions import expected_failed_checks
 
