@@ -85,7 +85,9 @@ def test_every_refusal_has_a_case(frozen, block, cases):
 
 
 def test_outputs_hold_between_hits(runs):
-    assert any(case.job.configs.get("Sampling Time (s)", -1) > case.job.step_size for case in runs)
+    assert any(case.job.configs.get("Sampling Time (s)", -1) > case.job.step_size for case in runs), (
+        "no case has a Sampling Time (s) longer than a step"
+    )
 
 
 def test_every_number_input_meets_a_missing_value(block, runs):
@@ -94,4 +96,4 @@ def test_every_number_input_meets_a_missing_value(block, runs):
 
     met = {port for case in runs for port, signal in case.job.inputs.items() if is_missing(signal)}
     named = {port["name"] for port in block["ports"] if port["direction"] == "in" and "for_each" not in port}
-    assert named - met == set()
+    assert named - met == set(), "no case gives these inputs a NaN"

@@ -261,4 +261,6 @@ def test_the_refusals_provoked_here_are_exactly_those_declared():
     declared = {
         (name, refusal.code) for name, block in block_types().items() for refusal in block.all_refusals()
     }
-    assert provoked == declared
+    assert provoked == declared, (
+        "each block needs a job in VALID, and each refusal of its own a line in RULES"
+    )

@@ -30,6 +30,13 @@ CASES = [
     "unit-delay/special-values",
     "update-metrics/chunks-overfill-window",
 ]
+FOLDER = DATA_FOLDER / "conformance/cases"
+# The other blocks take far longer to build.
+OTHER_CASES = sorted(
+    f"{folder.name}/defaults"
+    for folder in FOLDER.iterdir()
+    if folder.is_dir() and not any(case.startswith(f"{folder.name}/") for case in CASES)
+)
 LESS_THAN_3 = job(COMPARE, u=matrix(2, 4))
 
 
@@ -59,23 +66,26 @@ def results(*jobs, to="python"):
 
 
 def test_the_cases_cover_every_block():
-    cases = [json.loads((DATA_FOLDER / "conformance/cases" / f"{case}.json").read_bytes()) for case in CASES]
+    cases = [json.loads((FOLDER / f"{case}.json").read_bytes()) for case in CASES + OTHER_CASES]
     assert sorted(case["job"]["block"] for case in cases) == sorted(block_types())
 
 
 @each_language
-def test_one_case_for_each_block_passes(to, tmp_path):
+@pytest.mark.parametrize(
+    "cases", [CASES, pytest.param(OTHER_CASES, marks=pytest.mark.slow)], ids=["small", "others"]
+)
+def test_one_case_for_each_block_passes(to, cases, tmp_path):
     require_toolchain(to)
     blockproof, incblocks = (Path(sys.executable).with_name(name) for name in ("blockproof", "incblocks"))
     adapter = f"'{incblocks}' adapter --via {to}"
     done = run(
-        [blockproof, "conform", "--adapter", adapter, "--timeout", "120", "--out", "out", "--ids", *CASES],
+        [blockproof, "conform", "--adapter", adapter, "--timeout", "120", "--out", "out", "--ids", *cases],
         tmp_path,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     report = json.loads((tmp_path / "out" / "report.json").read_bytes())
-    assert report["summary"]["passed"] == len(CASES)
-    assert len(list((tmp_path / "cache" / "exports").iterdir())) == 2 * len(CASES)
+    assert report["summary"]["passed"] == len(cases)
+    assert len(list((tmp_path / "cache" / "exports").iterdir())) == 2 * len(cases)
 
 
 def test_a_missing_toolchain_is_unavailable_and_never_a_pass(monkeypatch):
