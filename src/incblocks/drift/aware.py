@@ -41,6 +41,9 @@ class DriftAwareLearner(Model, learner=True):
         refuse_if_too_large(2 * base_learner._engine.state.nbytes)
         self._base = base = copy.copy(base_learner)
         _halve_the_limit(base)
+        if isinstance(base, IncrementalRegressor):
+            # Each drift starts an estimation period in mid-service, through which 0 would be a wild answer.
+            base._stands_in_with_mean = base._engine.state.stands_in_with_mean = True
         self._lock, self._has_callables = base._lock, base._has_callables
         self._detector = _read_detector(drift_detector, isinstance(base, IncrementalRegressor))
         always_trains = isinstance(training_period, float) and training_period == math.inf

@@ -22,6 +22,8 @@ ERROR_CODES = {"mse": SQUARED_ERROR, "squarederror": SQUARED_ERROR, "epsiloninse
 
 class Regressor(Record):
     warmup_period: int = option()
+    # Whether the stand-in is the mean response so far, and not 0.
+    stands_in_with_mean: bool = option()
     learner: Any = part()
     metrics: Metrics = part()
     fault: Fault = part()
@@ -62,8 +64,14 @@ def has_responses(learner: Any) -> bool:
 
 @generic
 def has_stand_in(learner: Any) -> bool:
-    """Whether 0 is the answer until there are responses, as it is once an estimation period has begun."""
+    """Whether there is an answer before there are responses, as there is once an estimation period has begun."""
     return False
+
+
+@generic
+def estimated_response(learner: Any, q: int) -> float:
+    """The mean of response q over the estimation period so far."""
+    return 0.0
 
 
 @generic
@@ -120,8 +128,10 @@ def train_regressor(
 
 
 @inline_kernel
-def stand_in_response(model: Regressor) -> float:
-    return 0.0 if has_stand_in(model.learner) else NAN
+def stand_in_response(model: Regressor, q: int) -> float:
+    if not has_stand_in(model.learner):
+        return NAN
+    return estimated_response(model.learner, q) if model.stands_in_with_mean else 0.0
 
 
 @inline_kernel
@@ -144,7 +154,7 @@ def predict_responses(model: Regressor, x: Floats, responses: Floats) -> int:
                 respond_if_complete(model, x, i, responses, i)
             else:
                 for q in range(count_responses(model.learner)):
-                    responses[i, q] = 0.0
+                    responses[i, q] = stand_in_response(model, q)
     return status
 
 
@@ -210,4 +220,4 @@ def count_regressor_outputs(model: Regressor) -> int:
 
 @implements(any_model.prediction, Regressor, inline=True)
 def predicted_response(model: Regressor, chunk: PredictedChunk, row: int, q: int) -> float:
-    return float(chunk.responses[row, q]) if can_regress(model) else stand_in_response(model)
+    return float(chunk.responses[row, q]) if can_regress(model) else stand_in_response(model, q)

@@ -249,6 +249,9 @@ class Learner(Model):
     def _answer_dense(self, answer: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
         if x.size < CELLS_FOR_A_THREAD or self._has_callables or not isinstance(answer, MethodType):
             return answer(x)
+        if not self.can_predict:
+            # A copy of a drift-aware learner's base would give another stand-in.
+            return answer(x)
         return in_threads(answer.__func__, self, x, self._engine.state.nbytes)
 
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:

@@ -85,6 +85,7 @@ class Responses:
 class IncrementalRegressor(Learner):
     _settings: RegressorOptions
     _targets: Responses
+    _stands_in_with_mean = False
 
     def __init__(self, settings: RegressorOptions, width: int, num_responses: int = 1) -> None:
         self._targets = Responses(num_responses)
@@ -111,6 +112,7 @@ class IncrementalRegressor(Learner):
         sizes = self._settings.metrics_sizes
         return kernels.Regressor(
             warmup_period=self._settings.metrics_warmup_period,
+            stands_in_with_mean=self._stands_in_with_mean,
             learner=self._new_learner(width, Metrics.bytes_needed(sizes)),
             metrics=Metrics(**sizes),
             fault=Fault(),

@@ -115,7 +115,9 @@ def as_object(model, X, y, w, resets, rows):
     steps = []
     for step, is_reset in enumerate(resets):
         chunk = slice(step * rows, (step + 1) * rows)
-        signals = _answers(model._learner, X[chunk]) | {"IsWarm": model.is_warm}
+        # A Predict block reads the base's bus, and so gives the base's own stand-in.
+        base = model._learner if model.can_predict else getattr(model, "base_learner", model)
+        signals = _answers(base, X[chunk]) | {"IsWarm": model.is_warm}
         signals["loss"] = np.nan_to_num(model.per_observation_loss(X[chunk], y[chunk]), nan=-1)
         model.update_metrics(X[chunk], y[chunk], w[chunk])
         row = "ClassificationError" if _is_classifier(model) else "MeanSquaredError"

@@ -2,6 +2,7 @@
 
 import collections
 import copy
+import functools
 import json
 import math
 
@@ -103,7 +104,9 @@ def branches_of(base, detector, settings, data, chunk_size, path=None):
             model = ib.load(path, [absolute, halved])
     assert ib.evaluate(whole, *data[:2], chunk_size, data[2]).drift_status.tolist() == statuses
     for each in (model, whole):
-        assert_equal(scores_of(each, data[0][:20]), scores_of(plain.base, data[0][:20]))
+        # Only a regressor's stand-in is not its base's.
+        answering = each if each.can_predict else each.base_learner
+        assert_equal(scores_of(answering, data[0][:20]), scores_of(plain.base, data[0][:20]))
         assert_equal(state_of(each.drift_detector), state_of(plain.detector))
         assert each.num_training_observations == plain.base.num_training_observations
     return plain.branches
@@ -125,6 +128,29 @@ def test_the_detector_sees_a_regressors_transformed_responses(tmp_path):
     options = {"estimation_period": 10, "metrics": absolute, "response_transform": halved, **PERIODS}
     base, data = ib.LinearRegressor(random_state=0, **options), stream(0, True)
     assert "swap" in branches_of(base, detector, (40, 25, 6, 50), data, 3, tmp_path / "model.json")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [ib.LinearRegressor, functools.partial(ib.NeuralNetworkRegressor, training_options="freerex")],
+    ids=["linear", "network"],
+)
+def test_a_regressor_answers_with_the_mean_while_it_estimates_after_a_drift(make):
+    X = np.random.default_rng(0).normal(size=(140, 2))
+    y = X[:, 0] + np.repeat([3, 10_000], [110, 30])
+    base = make(standardize=True, estimation_period=20, random_state=0, **PERIODS)
+    detector = ib.HDDMA(input_type="continuous", input_bounds=(0, 1000), warmup_period=10)
+    model = ib.DriftAwareLearner(base, drift_detector=detector, training_period=0)
+    ib.evaluate(model, X[:110], y[:110])
+    by_row = copy.copy(model)
+    trace = ib.evaluate(model, X[110:125], y[110:125])
+    assert (trace.drift_status[0], model.can_predict) == (DRIFT, False)
+    means = y[110:125].cumsum() / np.arange(1, 16)
+    assert trace.predictions[1:] == pytest.approx(means[:-1])
+    for row, response, mean in zip(X[110:], y[110:], means, strict=False):
+        assert by_row.fit(row, response).predict(row) == pytest.approx([mean])
+    assert copy.copy(model).predict(X[:2]) == pytest.approx([means[-1]] * 2)
+    assert model.base_learner.predict(X[:2]).tolist() == [0, 0]
 
 
 def levelled(seed):

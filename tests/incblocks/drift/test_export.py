@@ -63,6 +63,18 @@ def test_the_command_exports_a_saved_detector_whose_reset_works(tmp_path, capsys
     assert places(statuses, 2) == [1016 - 500, 2475 - 500]
 
 
+@pytest.mark.parametrize("make", [ib.LinearRegressor, ib.NeuralNetworkRegressor])
+def test_an_exported_drift_aware_regressor_answers_with_the_mean_while_it_estimates(make, tmp_path):
+    sizes = {"num_predictors": 1} | ({} if make is ib.LinearRegressor else {"num_responses": 1})
+    ib.DriftAwareLearner(make(standardize=True, **sizes)).export("python", tmp_path)
+    exported = runpy.run_path(tmp_path / "model.py")["Model"]()
+    exported.fit([0.0], 100.0)
+    exported.step([1.0], 200.0)
+    assert exported.response == 100
+    exported.predict([2.0])
+    assert exported.response == 150
+
+
 @pytest.mark.parametrize(("to", "message"), [("simulink", "only a diagram"), ("vhdl", "DDM has no VHDL")])
 def test_other_targets_are_refused(to, message, tmp_path):
     with pytest.raises(ib.ExportError, match=message):

@@ -5,6 +5,7 @@ from incblocks.kernels.linear.training import train_bank
 from incblocks.kernels.model import Queue
 from incblocks.kernels.regressor import (
     Regressor,
+    estimated_response,
     has_responses,
     has_stand_in,
     insensitivity,
@@ -30,6 +31,11 @@ def bank_has_responses(learner: OneResponse) -> bool:
 @implements(has_stand_in, OneResponse, inline=True)
 def bank_has_stand_in(learner: OneResponse) -> bool:
     return bool(learner.bank.estimation.num_estimated[0] > 0)
+
+
+@implements(estimated_response, OneResponse, inline=True)
+def bank_mean_response(learner: OneResponse, q: int) -> float:
+    return float(learner.bank.estimation.mean_responses[0])
 
 
 @implements(is_prepared, OneResponse, inline=True)

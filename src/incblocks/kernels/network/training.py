@@ -116,6 +116,11 @@ def has_begun_estimating(trainer: Trainer) -> bool:
     return trainer.num_estimated > 0
 
 
+@implements(regressor.estimated_response, Trainer, inline=True)
+def network_mean_response(trainer: Trainer, q: int) -> float:
+    return float(trainer.estimates.mu[0, trainer.network.num_predictors + q])
+
+
 @implements(regressor.is_prepared, Trainer, inline=True)
 def is_tuned(trainer: Trainer) -> bool:
     return not is_estimating(trainer) and trainer.num_offered >= trainer.tuning_period

@@ -145,7 +145,11 @@ def reading_classifier(learner: Record, reading: Reading, may_lack_prior: bool) 
 
 def reading_regressor(learner: Record) -> Regressor:
     return Regressor(
-        warmup_period=0, learner=learner, metrics=Metrics(num_metrics=0, window_size=1), fault=Fault()
+        stands_in_with_mean=False,
+        warmup_period=0,
+        learner=learner,
+        metrics=Metrics(num_metrics=0, window_size=1),
+        fault=Fault(),
     )
 
 
