@@ -52,8 +52,8 @@ def test_the_errors_and_sizes_are_those_on_the_page(name):
         return squares[50:1000].mean(), squares[1000:2000].mean(), squares[-2000:].mean()
 
     rows = re.findall(rf"^\| {re.escape(name)} \|(.*)", PAGE, re.MULTILINE)
-    accuracy, cost = ([float(number) for number in re.findall(r"[\d.]+", row)] for row in rows)
+    accuracy, state = ([float(number) for number in re.findall(r"[\d.]+", row)] for row in rows)
     # The last bit of NumPy's sine differs between machines, and training magnifies it.
     assert np.median(list(map(errors, range(5))), axis=0) == pytest.approx(accuracy, rel=0.15)
     sizes = [network(num_predictors=width)._engine.state.nbytes / 1000 for width in (8, 60)]
-    assert sizes == pytest.approx(cost[2:], rel=0.05)
+    assert sizes == pytest.approx(state, rel=0.05)
