@@ -88,12 +88,15 @@ def _scenarios(draw: st.DrawFn, manifest: Manifest, rigs: list[Rig]) -> Scenario
 def _mild(draw: st.DrawFn, block: Block, link: Link, shared: dict[str, Any]) -> Link:
     """Shorten periods and windows. A config that fixes a symbol, as class names do, is the same along the chain."""
     configs = dict(link.configs)
+    counts = {config.name for config in block.configs if (config.schema or {}).get("type") == "integer"}
+    # Where a rig sets some, the others may belong to a mode that it does not use, and would only be refused.
+    counts = counts & configs.keys() or counts
     for config in block.configs:
         if config.name in block.symbols.values():
             if config.name not in shared:
                 shared[config.name] = draw(config_values(config))
             configs[config.name] = shared[config.name]
-        elif (config.schema or {}).get("type") == "integer":
+        elif config.name in counts:
             configs[config.name] = draw(config_values(config))
     return replace(link, configs=configs)
 
