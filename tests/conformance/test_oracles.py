@@ -67,7 +67,7 @@ def test_the_network_cases_take_every_branch_of_the_solvers():
     assert set().union(*(network.solver.branches for network in networks)) == {
         *("skipped", "clipped", "capped"),
         *("scaled", "widened", "narrowed", "set aside"),
-        *("restarted", "penalised", "faded", "outlier", "forgot", "shifted"),
+        *("restarted", "penalised", "faded", "outlier", "forgot", "shifted", "new classes"),
         *("converged", "shortened", "halved", "no pair"),
     }
 

@@ -21,6 +21,11 @@ def checkout(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkout")
     for part in ("src", "schemas", "samples"):
         shutil.copytree(REPOSITORY / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    # Each test checks the whole library, so it keeps only the learners that this block's rigs use.
+    for family in ("kernel", "ecoc", "neural", "drift_aware", "detect", "linear_classification", "per_obs"):
+        for path in [*(folder / BLOCK).parent.glob(f"{family}*"), *folder.glob("samples/blocks/*")]:
+            if family in path.name.lower():
+                path.unlink()
     (folder / "blockproof.toml").write_text('adapter = "incblocks adapter"\nsamples = "samples/blocks"\n')
     return folder
 
@@ -42,7 +47,7 @@ def check(folder, source):
         ("<b>metrics</b> (output", "<b>figures</b> (output", "P1", "<b>figures</b>"),
         ('Port("metrics"', 'Port("figures"', "P1", 'Port("figures"'),
         (MINCOST, "", "C4", "<li><b>Metric</b>"),
-        ('"hinge", "logit"', '"logit"', "C4", 'Config(\n            "Metric",'),
+        ('"mincost", *MARGIN_LOSSES', "*MARGIN_LOSSES", "C4", 'Config(\n    "Metric",'),
         ("<code>200</code>", "<code>100</code>", "C6", "<code>100</code>"),
         ("    200,", "    100,", "C6", 'Config(\n            "Metrics Window Size",'),
     ],

@@ -48,9 +48,10 @@ RULES = [
     ),
     Rule(
         "answer.own-decoding",
-        "ECOC Predict's `Binary Loss` and `Decoding` replace the bus's, unless they are `auto`, as by default. Its own "
-        "`quadratic` needs logistic learners, `hamming` takes any, and the other losses need SVMs; otherwise it is "
-        "refused as `binary-loss`, in mid-run.",
+        "ECOC Predict's `Binary Loss` and `Decoding` replace the bus's, unless they are `auto`, as by default. Its "
+        "own `quadratic` needs logistic learners, `hamming` takes any, and the other losses need SVMs; otherwise it "
+        "is refused as `binary-loss`, in mid-run. So are its own `votes` unless every class has as many learners, "
+        "and before the run, `votes` with a loss. Its own loss replaces the bus's `votes` with `lossweighted`.",
         "A loss outside the range of scores that it is made for means nothing.",
     ),
 ]
@@ -85,7 +86,7 @@ def _rules(kind: Kind) -> str:
 def _shared_cases(kind: Kind, block: Block) -> Iterator[Case]:
     rules, shown, has_kernel = _rules(kind), _scores_on(kind), kind.family == "Kernel"
     yield block.runs("defaults", "The model changes at every step", rules, _inputs(kind, 41, 4, 3))
-    majority = {} if kind.is_regression else {"MajorityClass": (1, 2)}
+    majority: dict[str, Any] = {} if kind.is_regression else {"MajorityClass": (1, 2)}
     yield block.runs(
         "not-yet",
         "The model cannot predict",
@@ -94,10 +95,11 @@ def _shared_cases(kind: Kind, block: Block) -> Iterator[Case]:
         shown | CAN_PREDICT_ON,
     )
     count = 3 if kind.is_ecoc else 1
-    inputs = _inputs(kind, 43, 3, Bias=([0.5] * count, [NAN] * count, [-0.25] * count), IsWarm=0)
+    biases = tuple([bias] * count for bias in (0.5, NAN, -0.25, 1))
+    inputs = _inputs(kind, 43, 4, Bias=biases, CanPredict=(1, 1, 1, 0), IsWarm=0)
     yield block.runs(
         "missing-values",
-        "A NaN predictor, and then a NaN bias",
+        "A NaN predictor, a NaN bias, and then a model that cannot predict",
         rules,
         inputs | {"x": edited(inputs["x"], {(0, 1, 1): NAN, (2, 0, 0): NAN})},
         shown | CAN_PREDICT_ON,
@@ -128,7 +130,12 @@ def _shared_cases(kind: Kind, block: Block) -> Iterator[Case]:
         yield block.runs(
             "tie", "A margin of 0 gives the first class", rules, tie | {"x": signal([[1, 2]])}, shown
         )
+    if kind.name == "linear-regression":
+        tiny = _inputs(kind, 46, 1, Mu=[[0], [0]], Sigma=[[1e-200], [1]])
+        x = signal([[[1, 2], [-1, 2], [0, 1e100], [NAN, -1e100]]])
+        yield block.runs("extremes", "A Sigma of 1e-200, and predictors of 1e100", rules, tiny | {"x": x})
     if kind.name == "kernel-regression":
+        yield block.runs("many-features", "130 features", rules, _inputs(kind, 46, 1, features=130))
         places = ([4, 1.5, 2.99, 3], [0, 5, NAN, 2])
         yield block.runs(
             "odd-places", "A Permutation that is not one", rules, _inputs(kind, 46, 2, Permutation=places)
@@ -171,12 +178,22 @@ def _decodings(kind: Kind, block: Block) -> Iterator[Case]:
         ),
         shown,
     )
+    level = {"Beta": np.zeros((2, 3)), "Bias": [0, 1.5, 0.25], "BinaryLoss": 3, "Decoding": (0, 2)}
+    yield block.runs(
+        "no-margin", "A margin of 0, by hamming and by votes", rules, _inputs(kind, 49, 2, **level), shown
+    )
     own = f"{rules} answer.own-decoding"
     for index, loss in enumerate(BINARY_LOSSES):
         inputs = _inputs(
-            kind, 50, 1, CodingMatrix=UNEVEN_CODING, BinaryLoss=3, IsLogistic=[loss == "quadratic"] * 4
+            kind,
+            50,
+            1,
+            CodingMatrix=UNEVEN_CODING,
+            BinaryLoss=3,
+            Decoding=2,
+            IsLogistic=[loss == "quadratic"] * 4,
         )
-        configs = shown | {"Binary Loss": loss, "Decoding": DECODINGS[index % 2]}
+        configs = shown | {"Binary Loss": loss} | ({"Decoding": DECODINGS[index % 2]} if index else {})
         yield block.runs(f"own-{loss}", f"The block's own loss, {loss}", own, inputs, configs)
     yield block.runs(
         "own-votes",
@@ -184,6 +201,19 @@ def _decodings(kind: Kind, block: Block) -> Iterator[Case]:
         own,
         _inputs(kind, 50, 2),
         shown | {"Decoding": "votes"},
+    )
+    uneven = _inputs(kind, 51, 2, CodingMatrix=UNEVEN_CODING, CanPredict=(0, 1))
+    votes = {"Decoding": "votes"}
+    yield block.refuses(
+        "uneven-votes", "One class has more voters", own, "binary-loss", uneven, votes, step=1
+    )
+    yield block.refuses(
+        "votes-with-a-loss",
+        "Votes have no loss",
+        own,
+        "binary-loss",
+        _inputs(kind, 51, 1),
+        votes | {"Binary Loss": "hinge"},
     )
     for loss, usual in (("hinge", 0), ("quadratic", 1)):
         inputs = _inputs(kind, 51, 2, IsLogistic=([usual] * 3, [usual, usual, 1 - usual]), BinaryLoss=3)

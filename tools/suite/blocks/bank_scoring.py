@@ -82,9 +82,9 @@ def cases() -> Iterator[Case]:
     inputs = _inputs(LINEAR_REGRESSOR, 69)
     yield METRICS.runs(
         "infinite-response",
-        "An infinite response is left out",
+        "Responses above 1e100 in size are left out",
         "scoring.regressors",
-        inputs | {"y": edited(inputs["y"], {(1, 0): INFINITY})},
+        inputs | {"y": edited(inputs["y"], {(1, 0): INFINITY, (2, 1): -1.5e100})},
         {"Chunks": "on", "Metric": "mse", "Metrics Window Size": 2},
     )
     yield infinite_response(LOSS, inputs, {"Loss Function": "squarederror"})
@@ -109,7 +109,7 @@ def _refusals() -> Iterator[Case]:
         yield block.refuses(
             "no-epsilon", "Least squares has no Epsilon", rule, "metric", inputs, configs, step=1
         )
-    configs = {"Chunks": "on", "Class Names": [1, 2], "Metric": "mincost"}
+    costly = {"Chunks": "on", "Class Names": [1, 2], "Metric": "mincost"}
     yield METRICS.refuses(
-        "cost-of-linear", "A linear classifier has no costs", rule, "metric", _inputs(LINEAR, 70, 1), configs
+        "cost-of-linear", "A linear classifier has no costs", rule, "metric", _inputs(LINEAR, 70, 1), costly
     )

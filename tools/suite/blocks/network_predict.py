@@ -104,11 +104,11 @@ def _predictions(kind: Kind) -> Iterator[Case]:
     yield block.runs("defaults", "The model changes at every step", rules, inputs)
     yield block.runs(
         "missing-values",
-        "A model that cannot predict, a NaN predictor and a NaN in the model",
+        "A NaN predictor, a model that cannot predict, and a NaN in the model",
         rules,
         {
-            "mdl": _bus(kind, 102, 3, CanPredict=(0, 1, 1), Trust=(1, 1, NAN)),
-            "x": edited(x, {(1, 1, 0): NAN}),
+            "mdl": _bus(kind, 102, 3, (2, 3, 3), CanPredict=(1, 0, 1), Trust=(1, 1, NAN)),
+            "x": edited(x, {(0, 1, 0): NAN}),
         },
         shown,
     )

@@ -1,5 +1,6 @@
 """Jobs that are not in the suite, on which a fault that survives it is compared with the reference."""
 
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -18,8 +19,12 @@ from suite import REPOSITORY
 from suite.signals import INFINITY, NAN, at_steps
 
 # The long runs are few, since they cost the most.
-_JOBS_PER_SCENARIO = 200
+_JOBS_PER_SCENARIO = 1000
+# As plain Python, one long run of these takes seconds.
+_TOO_SLOW = re.compile("Neural_Network.*Fit")
 _MOST_STEPS = 4
+# A learner or a detector needs a history to show a fault.
+_MOST_STEPS_OF_STATE = 40
 # These are in the predictors' units, so they are rescaled together.
 _IN_UNITS = ("x", "DistrMean", "DistrStd")
 _EXPONENTS = (-150, 99)
@@ -41,14 +46,16 @@ def _long_runs(per_block: int, seed: int) -> list[Job]:
         return [
             job
             for block in manifest.blocks
+            if not _TOO_SLOW.search(block.type)
             for pair in jobs_for(manifest, draw_scenarios(manifest, block, per_block, seed), runner)
             for job in pair
         ]
 
 
 def _varied(job: Job, random: np.random.Generator) -> Job:
-    """Some of its steps in a new order, in other units, with noise, and with a few values at the limits."""
-    steps = random.integers(job.steps, size=min(job.steps, _MOST_STEPS)).tolist()
+    """Some of its steps, some of them twice, in other units, with noise, and with a few values at the limits."""
+    most = _MOST_STEPS if "mdl" in job.inputs else _MOST_STEPS_OF_STATE
+    steps = sorted(random.integers(job.steps, size=min(job.steps, most)).tolist())
     scale = 10.0 ** random.integers(*_EXPONENTS) if random.random() < 0.4 else 1.0
     noise, edge_rate = random.choice([0, 1e-4, 0.3, 3]), random.choice([0, 0, 0.1])
 

@@ -40,14 +40,15 @@ def measure(count: int, seed: int, jobs: int, only: str = "") -> bool:
         possible = [fault for kernel in survey.kernels for fault in mechanical.faults_in(package, kernel)]
         pool = [fault for fault in possible if fault.lines & survey.lines]
         groups = {
-            # These come first, since each loads a copy of its own.
             "Misreadings": [fault for fault in named if only in fault.name],
             "Mechanical": mechanical.draw((fault for fault in pool if only in fault.name), count, seed),
         }
         if not any(groups.values()):
             raise MeasurementError(f"no fault on a line that is run has a name that holds {only!r}")
         _print_pool(possible, pool, set(equivalents()))
-        tallies = {title: _tally(faults, package, cases, survey) for title, faults in groups.items()}
+        tallies = {"Misreadings": _tally(groups["Misreadings"], package, cases, survey)}
+        trial.load_here(package, cases)
+        tallies["Mechanical"] = _tally(groups["Mechanical"], package, cases, survey)
     tallies["All"] = sum(tallies.values(), Counter())
     _print_table(tallies)
     return _caught(tallies["All"]) >= TARGET * (tallies["All"].total() - tallies["All"]["equivalent"])

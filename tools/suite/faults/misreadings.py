@@ -121,27 +121,85 @@ MISREADINGS = {
     "diagram/stepping.py": [
         ("the first hit is at the end of the first period", "tick % period == 0", "(tick + 1) % period == 0")
     ],
-    f"{_LEARNING}/_shared.py": [("0 for −1", "NO_VALUE = -1.0", "NO_VALUE = 0.0")],
-    f"{_LEARNING}/_bayes_bus.py": [
-        ("MajorityClass from 0", "classes.capacity) + 1)", "classes.capacity))"),
-        (
-            "the majority is the largest prior",
-            "first_largest(classes.class_weights,",
-            "first_largest(classes.prior,",
-        ),
+    "blocks/learning/shared.py": [("0 for −1", "NO_VALUE = -1.0", "NO_VALUE = 0.0")],
+    "blocks/learning/buses/model_bus.py": [("MajorityClass from 0", "model) + 1)", "model))")],
+    "blocks/learning/buses/bayes.py": [
+        ("the majority is the largest prior", "(model.classes.class_weights,", "(model.classes.prior,"),
     ],
-    f"{_LEARNING}/naive_bayes_fit.py": [
+    "blocks/learning/fit.py": [
         (
             "a reset drops its step's data",
-            "fit_rows(model, x, y, w, 0,",
-            "fit_rows(model, x, y, w, x.shape[0] if is_on(reset_input) else 0,",
+            "= train(model, fitting.chunk, x, y, w, 0,",
+            "= train(model, fitting.chunk, x, y, w, x.shape[0] if is_on(reset_input) else 0,",
         ),
     ],
-    f"{_LEARNING}/naive_bayes_predict.py": [
-        ("positions for labels", "model.classes.labels[", "range(1, 1001)["),
-    ],
+    "blocks/learning/predict.py": [("positions for labels", "model.classes.labels[", "range(1, 1001)[")],
     f"{_LEARNING}/update_metrics.py": [
-        ("metrics outlast a model's reset", "is_on(reset) or not is_on(reader.is_warm)", "is_on(reset)"),
+        ("metrics outlast a model's reset", "is_on(reset) or not is_on(link.is_warm)", "is_on(reset)"),
+    ],
+    f"{_LEARNING}/detect_drift.py": [
+        ("no reset while disabled", "if is_on(reset):", "if is_enabled and is_on(reset):")
+    ],
+    "drift/detectors.py": [
+        ("DDM divides by n", 'is_unbiased=convention == "matlab"', "is_unbiased=False"),
+        ("an optimum from the warm-up", 'options["warmup_period"] - (convention == "moa")', "1"),
+        ("a two-sided bound for one side", "0.5 if is_halved else 1.0", "0.5"),
+    ],
+    "kernels/detectors/detector.py": [
+        ("the last value decides a chunk", "DRIFT if verdict == DRIFT else status", "status"),
+    ],
+    "kernels/drift_aware.py": [
+        ("warnings are counted by the chunk", "state.warning_count += count", "state.warning_count += 1"),
+        ("calm is counted by the chunk", "state.stable_count += count", "state.stable_count += 1"),
+        (
+            "a watched base goes on training",
+            "(state.always_trains or verdict == DRIFT or not was_watching)",
+            "True",
+        ),
+        ("the drift's chunk is not fitted", "or verdict == DRIFT or", "or"),
+        (
+            "a temporary learner that is not reset",
+            "reset(model.temporary) model.watch.has",
+            "model.watch.has",
+        ),
+        ("a soft reset whose verdict is ignored", "verdict = soft_reset(", "soft_reset("),
+    ],
+    "kernels/linear/descent.py": [
+        (
+            "a penalised bias",
+            "bias = solver.iterates[n, bank.num_features]",
+            "bias = solver.iterates[n, bank.num_features] * (1.0 - rate * solver.penalties[n])",
+        ),
+        ("batches counted from 0", "solver.num_batches[n] + 1", "solver.num_batches[n]"),
+        ("a short batch divided by the full size", "/ float(stop - start)", "/ float(solver.batch_sizes[n])"),
+        ("ASGD's slope at the average", "combine(solver.iterates,", "combine(bank.coefficients,"),
+        ("ASGD decays as SGD does", "sqrt(decay * sqrt(decay))", "decay"),
+    ],
+    "kernels/linear/scale_invariant.py": [
+        ("wealth that is not spread", "min(1.0, 8.0 / float(bank.num_free[n]))", "1.0"),
+        (
+            "weights over their mean, not their largest",
+            "bank.largest_importances[n]",
+            "bank.total_importances[n] / bank.rows_trained[n]",
+        ),
+    ],
+    "kernels/linear/features.py": [("sines for cosines", "[place] + 0.25)", "[place])")],
+    "blocks/learning/buses/bank_fields.py": [
+        (
+            "the decodings exchanged",
+            "decoding == LOSS_BASED",
+            "decoding != LOSS_BASED",
+        )
+    ],
+    "kernels/network/freerex.py": [
+        ("full steps from given weights", "GIVEN_WEIGHTS_STEP if objective.is_start_given else 1.0", "1.0"),
+    ],
+    "kernels/network/penalties.py": [
+        (
+            "a network's biases are penalised",
+            "objective.is_weight[k] * (objective.penalty + extra)",
+            "objective.penalty + extra",
+        ),
     ],
 }
 

@@ -61,8 +61,18 @@ def survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> Survey:
     return found
 
 
+def load_here(package: Path, cases: Sequence[Case]) -> None:
+    """A fault within a kernel then costs only a fork. This process can load no other copy afterwards."""
+    _loaded(package)
+    # This fills the caches that every child would otherwise fill.
+    _first_failure(cases)
+
+
 def try_cases(fault: Fault, package: Path, cases: Sequence[Case], lines: Mapping[str, Lines]) -> Finding:
     reaching = [case for case in cases if not fault.lines or fault.lines & lines[case.id]]
+    # Those that run no kernel in its file are the least likely to show a misreading in it.
+    if not fault.lines:
+        reaching.sort(key=lambda case: all(file != fault.file for file, _ in lines[case.id]))
     return _with_fault(fault, package, lambda _: _first_failure(reaching))
 
 
@@ -75,8 +85,6 @@ def try_recordings(fault: Fault, package: Path, recordings: Sequence[Recording])
 
 def _with_fault(fault: Fault, package: Path, task: Callable[[Any], Finding]) -> Finding:
     if fault.kernel:
-        # Forking a loaded package is ten times as fast. After this, this process can load no other copy.
-        _loaded(package)
         return _in_child(package, partial(_planting, fault, task), TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(package, Path(folder, package.name)))

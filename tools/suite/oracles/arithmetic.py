@@ -71,7 +71,7 @@ def moments(rows: Any, weights: Any) -> tuple[Array, Array]:
 
 
 def standardized(x: Any, mean: Any, deviation: Any) -> Array:
-    return np.asarray((x - mean) / np.where(np.greater(deviation, 0), deviation, 1.0))
+    return np.asarray(np.clip((x - mean) / np.where(np.greater(deviation, 0), deviation, 1.0), -1e100, 1e100))
 
 
 def exceeds(a: Any, b: Any) -> bool:

@@ -155,7 +155,9 @@ class Bank(Learner):
             fields["Epsilon"] = members[0].epsilon if members[0].loss == "insensitive" else NAN
         is_ready = all(can_score) and not any(member.is_estimating for member in members)
         if self.kind.is_ecoc:
-            fields |= self._status(any(can_score), is_ready and all(self._by_class())) | {
+            fields |= self._status(
+                any(can_score), is_ready and (members[0].has_beta or all(self._by_class()))
+            ) | {
                 "CodingMatrix": self.coding,
                 "IsLogistic": [is_logistic] * len(members),
                 "CanScore": can_score,

@@ -16,7 +16,7 @@ _NEGLIGIBLE = 1e-250
 
 
 def _shares(rows: list[Example]) -> Array:
-    return np.array([row.weight for row in rows]) / total(row.weight for row in rows)
+    return np.asarray(np.array([row.weight for row in rows]) / total(row.weight for row in rows))
 
 
 class MiniBatch(Solver):
@@ -76,7 +76,11 @@ class MiniBatch(Solver):
         if shape.is_classifier:
             c = np.array([log((len(old) * share + 1) / (len(old) + len(c))) for share in c])
         judged, penalties = self.theta, self._review(c)
-        if not is_first:
+        known = np.any([row.y for row in old], axis=0)
+        if shape.is_classifier and sum(not row.y[known].any() for row in self._rows()[-self.batch :]) > 4:
+            self.branches.add("new classes")
+            penalties = np.full_like(penalties, self.penalty)
+        elif not is_first:
             self._judge(judged, c)
             self._forget(judged)
         rows = self._rows()

@@ -29,7 +29,7 @@ class Example(NamedTuple):
 
 def softmax(z: Any) -> Array:
     odds = [exp(each - max(z)) for each in z]
-    return np.array(odds) / total(odds)
+    return np.asarray(np.array(odds) / total(odds))
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,9 @@ def expanded(z: Array, draws: Fields, scale: float, size: int) -> Array:
     mixed = product(hadamard, draws["Signs"] * np.repeat(np.pad(z, (0, padded - len(z))), blocks))
     angles = draws["Lengths"] * product(hadamard, draws["Gaussians"] * mixed[places]) / scale
     half = math.ceil(size / 2)
-    return np.array([*map(cos, angles[:half]), *map(sin, angles[: size - half])]) / math.sqrt(half)
+    return np.asarray(
+        np.array([*map(cos, angles[:half]), *map(sin, angles[: size - half])]) / math.sqrt(half)
+    )
 
 
 def margin(fields: Fields, x: Sequence[float], n: int = 0) -> float:
@@ -114,11 +116,11 @@ def _decoded(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list
     shown = np.where(is_logistic, list(map(logistic, margins)), margins)
     if np.isnan(margins).any():
         return [NAN], list(shown)
-    if decoding == "votes":
+    if decoding == "votes" and "Binary Loss" not in configs:
         return [_votes(row, margins, fields["CanScore"][0]) for row in fields["CodingMatrix"]], list(shown)
     signed = np.where(is_logistic, 2 * shown - 1, shown)
     losses = [[loss(c * s) for c, s in zip(row, signed, strict=True) if c] for row in fields["CodingMatrix"]]
-    return [-total(own) / len(own if decoding == "lossweighted" else signed) for own in losses], list(shown)
+    return [-total(own) / len(signed if decoding == "lossbased" else own) for own in losses], list(shown)
 
 
 def _scored(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[float], list[float]]:
@@ -132,7 +134,7 @@ def _scored(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[
 
 def classified(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
     count = len(fields["Prior"])
-    num_extras = fields.get("CanScore", fields.get("Offset", np.empty(0))).size
+    num_extras = sum(fields[name].size for name in ("CanScore", "Offset") if name in fields)
     if not fields["CanPredict"].item():
         majority = int(fields["MajorityClass"].item())
         return Verdict(majority - 1 if 1 <= majority <= count else 0, None, [0.0] * count, [0.0] * num_extras)

@@ -112,6 +112,12 @@ def _own_variants(kind: Kind) -> Iterator[Variant]:
         ]:
             yield Variant(name, title, stream_for(kind, 35, 5) | {"x": signal(x)}, configs | {ESTIMATION: 4})
     if kind.is_ecoc:
+        for name, title, given in [
+            ("missing-class", "Every learner can score, but one class has not come", {}),
+            ("given-planes", "Given coefficients are warm before any class has come", {"Beta": [1, -1]}),
+        ]:
+            inputs = stream_for(kind, 36, 4) | {"y": signal([1, 2, 2, 3])}
+            yield Variant(name, title, inputs, {WARMUP: 0, "Coding": "onevsall", **given})
         inputs = stream_for(kind, 36, 7) | {"y": signal([1, 1, 1, 2, 2, 4, 3])}
         yield Variant(
             "late-class",

@@ -72,7 +72,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
         return stream_for(kind, seed, steps, rows, predictors) | {"w": weights(seed, steps, rows)}
 
     inputs = weighted(21, 7, 2)
-    gaps = {
+    gaps: dict[str, Any] = {
         "x": {(1, 0, 1): NAN},
         "y": {(2, 1): NAN} | ({} if kind.is_regression else {(3, 0): 9, (3, 1): INFINITY}),
         "w": {(4, 0): 0, (5, 1): NAN},

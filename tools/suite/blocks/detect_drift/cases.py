@@ -165,6 +165,13 @@ def _edges() -> Iterator[Case]:
         CONTINUOUS | {"Detector": "ddm", WARMUP: 0},
     )
     yield _watches(
+        "largest-values",
+        "Values of 1e100 are taken",
+        "detect.inputs",
+        [-1e100, -1e100, -1e100, 1e100],
+        CONTINUOUS | {"Detector": "ddm", WARMUP: 2},
+    )
+    yield _watches(
         "no-range-yet",
         "Estimation goes on until two values differ",
         "detect.bounds",

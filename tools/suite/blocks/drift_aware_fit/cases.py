@@ -70,6 +70,7 @@ def cases() -> Iterator[Case]:
     yield from _branches()
     yield from _other_bases()
     yield from _networks()
+    yield from _always_training()
     yield from _refusals()
 
 
@@ -134,6 +135,13 @@ def _branches() -> Iterator[Case]:
             soft,
         ),
         (
+            "small-buffer",
+            "The buffer has been overwritten twice when it is replayed",
+            "soft reset gives 0",
+            "...... xxx.xx.xx..x.x.xxx.",
+            {"Stable Count Limit": 12, "Buffer Size": 5},
+        ),
+        (
             "soft-resets",
             "The stable count starts again after a soft reset and after a warning",
             "soft reset gives 0, false alarm, swap",
@@ -180,6 +188,14 @@ def _branches() -> Iterator[Case]:
         usual | lenient | WEIGHTS_ON | {PERIOD: 7, "Warning Count Limit": 5},
         "detect.ddm",
     )
+    yield _takes(
+        "soft-reset-in-chunks",
+        "The stable count is of observations, and the buffer wraps inside a chunk",
+        "soft reset gives 0",
+        _scripted("...... x.x.xx..x.x...xx..", 2),
+        usual | soft,
+        "detect.ddm",
+    )
     inputs = _scripted("...... x....... xx ...... x....... xxxxxxx")
     yield _takes(
         "reset-in-a-warning",
@@ -221,7 +237,7 @@ def _base(kind: Kind) -> dict[str, Any]:
 
 
 def _other_bases() -> Iterator[Case]:
-    bounds = cycle([{"Input Bounds": [0, 4]}, {"Bounds Estimation Period": 4}])
+    bounds: Iterator[Any] = cycle([{"Input Bounds": [0, 4]}, {"Bounds Estimation Period": 4}])
     for kind in BANKS:
         inputs = stream_for(kind, 73, 30, 2, 1)
         x, y = inputs["x"].values, inputs["y"].values
@@ -251,10 +267,37 @@ def _other_bases() -> Iterator[Case]:
                 yield BLOCK.runs(f"{kind.name}-{variant.name}", variant.title, rules, variant.inputs, configs)
 
 
+def _always_training() -> Iterator[Case]:
+    """A base that scores each observation just before it fits it could keep something stale between the two."""
+    configs = TWO_CLASSES | {
+        PERIOD: "inf",
+        WARMUP: 2,
+        DETECTOR_WARMUP: 3,
+        "Drift Threshold": 0,
+        "Warning Threshold": 0.6,
+    }
+    inputs = labelled(75, 40, names=(1, 2))
+    x = inputs["x"].values.copy()
+    x[:16, :, 1] = np.where(inputs["y"].values[:16, :, 0] == 1, 0.5, x[:16, :, 1])
+    bases: list[Configs] = [
+        {"Base Learner": "naive-bayes"},
+        {"Base Learner": "linear-classification", "Solver": "asgd", "Learner": "logistic", ESTIMATION: 0},
+        {"Base Learner": "kernel-classification", SIZE: 3, "Learner": "logistic"},
+    ]
+    for base in bases:
+        title = (
+            "One observation a step is scored and then fitted; a predictor is at first constant in one class"
+        )
+        name = f"{base['Base Learner']}-row-by-row"
+        yield _takes(
+            name, title, "false alarm", inputs | {"x": signal(x)}, {**configs, **base}, "detect.hddm"
+        )
+
+
 def _networks() -> Iterator[Case]:
     classifier, regressor = NETWORKS
     for variant in network.variants(regressor):
-        if variant.name not in ("drifting", "level-shift", "capped", "tuned"):
+        if variant.name not in ("drifting", "level-shift", "wide", "noise", "capped", "tuned"):
             several = {"Multiple Responses": "on"} if variant.inputs["y"].shape[1] > 1 else {}
             configs = {"Base Learner": regressor.name, PERIOD: "inf", **variant.configs, **several}
             rules = f"aware.ports aware.training {network.rules_of(variant)}"

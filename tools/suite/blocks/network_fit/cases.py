@@ -21,7 +21,7 @@ from suite.cases import Case, Configs
 from suite.kinds import NETWORKS, Kind
 from suite.oracles.learner import fitted
 from suite.oracles.network_learner import Network
-from suite.signals import signal
+from suite.signals import columns, edited, signal
 
 WORKED_ROWS = {
     "x": signal([[1, 2], [-2, 1], [3, -1], [0, 1], [-1, -1], [2, 2]]),
@@ -99,6 +99,19 @@ def _own_variants(kind: Kind) -> Iterator[Variant]:
         "Ten steps after 50 observations",
         stream_for(kind, 96, 2, 25, 1),
         small | {TUNING: 0},
+    )
+    inputs = stream_for(kind, 98, 3, 2)
+    yield Variant(
+        "constant-predictor",
+        "A constant predictor's weights start at 0",
+        inputs | {"x": edited(inputs["x"], {(step, row, 1): 7 for step in (0, 1) for row in (0, 1)})},
+        small | SMALL_STEPS | {TUNING: 2, MEMORY: 2},
+    )
+    yield Variant(
+        "steady-pull",
+        "Many small gradients follow a large one, all the same way",
+        {"x": signal([[[1]] * 10] * 3), "y": edited(columns([[1.5] * 10] * 3), {(0, 0): 20})},
+        FREEREX | given_layers(99, 1, 1, 1) | {"Activations": "none"},
     )
     for name, solver in WORKED_SOLVERS.items():
         yield Variant(

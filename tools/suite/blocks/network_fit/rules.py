@@ -74,7 +74,8 @@ RULES = [
         "of the batch − E of the old)/(‖W‖² + ‖W⁰‖²), where κ is 4 for a classifier, and for a regressor 2, or 0.75 "
         "with given weights. With drawn weights, a predictor's first weights gain that times 1.03/(r + 0.03), where "
         "r is their length over the mean of the predictors' lengths.\n\nThe update ends with `Offset` ← (1 − "
-        "`Trust`) c.",
+        "`Trust`) c. If more than four of the batch are of classes that no old observation has, λ, A, S and `Trust` "
+        "stay as they were, and there is no test for a drift.",
         "Without these, a network does worse than the mean on noise, follows outliers and overfits its memory.",
     ),
     Rule(

@@ -13,7 +13,7 @@ from suite.blocks.bank_fit.variants import ESTIMATION, WARMUP, Variant
 from suite.buses import TRANSFORMS
 from suite.cases import SAMPLING_TIME, Configs
 from suite.kinds import Kind
-from suite.signals import NAN, edited, signal, transposed
+from suite.signals import NAN, columns, edited, signal, transposed
 from suite.streams import decimals, measured, weights
 
 TUNING, BATCH, MEMORY = "Tuning Period", "Network Batch Size", "Memory Size"
@@ -60,7 +60,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
 
     outputs = 1 if kind.is_regression else 3
     inputs = weighted(81, 8, 3)
-    gaps = {"x": {(1, 0, 1): NAN}, "y": {(2, 1): NAN}, "w": {(4, 0): 0, (5, 1): NAN}}
+    gaps: dict[str, Any] = {"x": {(1, 0, 1): NAN}, "y": {(2, 1): NAN}, "w": {(4, 0): 0, (5, 1): NAN}}
     yield Variant(
         "tuned",
         "Tuning scales the data; the observations are weighted, and some are left out",
@@ -114,7 +114,34 @@ def _variants(kind: Kind) -> Iterator[Variant]:
         ),
         {TUNING: 0, BATCH: 14, MEMORY: 75, "Iterations Per Batch": 2, "Activations": "tanh"},
     )
-    if kind.is_regression:
+    inputs = measured(79, 2, 131, 5, 5) if kind.is_regression else stream_for(kind, 79, 2, 9, 9)
+    yield Variant(
+        "wide",
+        "Layers of more than four units, and for a regressor a memory of 262",
+        inputs,
+        {
+            "Layer Sizes": [9, 5],
+            "Activations": "tanh",
+            TUNING: 0,
+            BATCH: inputs["x"].shape[0],
+            "Iterations Per Batch": 1,
+        },
+    )
+    if not kind.is_regression:
+        labels = [[1] * 6, [1, 1, 2, 2, 2, 2], [1, 2, 1, 2, 1, 2], [3, 3, 3, 1, 3, 3]]
+        yield Variant(
+            "new-classes",
+            "Four observations of a new class are a fair test, and five are not",
+            stream_for(kind, 80, 4, 6) | {"y": columns(labels)},
+            {TUNING: 0, BATCH: 6, "Iterations Per Batch": 2, "Activations": "tanh"},
+        )
+    else:
+        yield Variant(
+            "noise",
+            "On noise far from 0, the network is no better than the mean",
+            stream_for(kind, 80, 8, 2) | {"y": signal((5 + decimals(Random(80), (8, 2, 1))).round(2))},
+            SMALL_STEPS | {TUNING: 0, MEMORY: 12, "Activations": "tanh"},
+        )
         inputs = measured(97, 4, 8, responses=2)
         yield Variant(
             "level-shift",
@@ -132,12 +159,16 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     yield Variant(
         "freerex",
         "FreeRex on weighted observations, with a given scaling",
-        weighted(86, 6, 2),
+        weighted(86, 6, 2) | by_task({"y": measured(86, 6, 2, responses=2)["y"]}, {}),
         FREEREX
         | WEIGHTS_ON
         | {"Mu": [0.5, -1], "Sigma": [2, 0], "L2 Regularization": 0.1}
         | by_task(
-            {"Response Mean": [3], "Response Standard Deviation": [1.5], "Response Transform": "exp"},
+            {
+                "Response Mean": [3, 2.5],
+                "Response Standard Deviation": [1.5, 0.5],
+                "Response Transform": "exp",
+            },
             {"Prior": "custom", "Prior Values": [5, 1, 2]},
         ),
     )
