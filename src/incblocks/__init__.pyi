@@ -21,7 +21,8 @@ from .learners.bank.linear import LinearClassifier, LinearRegressor
 from .learners.bayes.classifier import NaiveBayesClassifier
 from .learners.conversion.convert import from_sklearn
 from .learners.ecoc.classifier import ECOCClassifier
-from .learners.evaluation import Trace, evaluate
+from .learners.evaluation.running import evaluate
+from .learners.evaluation.trace import Trace
 from .learners.network.classifier import NeuralNetworkClassifier
 from .learners.network.regressor import NeuralNetworkRegressor
 from .learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options

@@ -6,19 +6,19 @@ from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from incblocks.drift.detectors import HDDMA, DriftDetector, DriftStatus, HoeffdingDetector
+from incblocks.drift.detectors import HDDMA, METHODS, DriftDetector, DriftStatus, HoeffdingDetector
 from incblocks.drift.detectors import drift_detector as detector_named
-from incblocks.errors import InputError, LimitError, OptionError, SavedModelError
+from incblocks.errors import InputError, OptionError, SavedModelError
 from incblocks.kernels.drift_aware import DriftAware, Watch, is_training
 from incblocks.kernels.runtime.learned_values import learned_values, restore
-from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats, refuse_if_too_large
+from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
 from incblocks.learners import display, options
 from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Loss, MetricValue
 from incblocks.learners.model import Model, Step
 from incblocks.learners.regressor import IncrementalRegressor
-from incblocks.learners.saving import Snapshot
+from incblocks.learners.saving import Snapshot, argument_names
 
 
 class DriftAwareLearner(Model, learner=True):
@@ -40,7 +40,7 @@ class DriftAwareLearner(Model, learner=True):
             )
         refuse_if_too_large(2 * base_learner._engine.state.nbytes)
         self._base = base = copy.copy(base_learner)
-        _halve_the_limit(base)
+        base._has_twin = True
         if isinstance(base, IncrementalRegressor):
             # Each drift starts an estimation period in mid-service, through which 0 would be a wild answer.
             base._stands_in_with_mean = base._engine.state.stands_in_with_mean = True
@@ -79,7 +79,7 @@ class DriftAwareLearner(Model, learner=True):
         return scores
 
     def predict_costs(self, X: Any, cost: Any = None, observations_in: str = "rows") -> Floats:
-        """A naive Bayes base's expected costs."""
+        """The expected costs of a naive Bayes or network base."""
         costs: Floats = self._of_base("predict_costs")(X, cost, observations_in)
         return costs
 
@@ -102,7 +102,7 @@ class DriftAwareLearner(Model, learner=True):
         with self._lock:
             base = self._base
             facts = {"Drift status": self.drift_status.name.lower(), "Detector": repr(self._detector)}
-            own = {name: getattr(self, name) for name in _ARGUMENTS[2:]}
+            own = {name: getattr(self, name) for name in argument_names(self._learner_name)[2:]}
             title = f"{type(self).__name__} around {type(base).__name__}"
             return display.card(title, facts | base._facts(), base.metrics, own | base._arguments())
 
@@ -230,7 +230,7 @@ class DriftAwareLearner(Model, learner=True):
 
     def _snapshot(self) -> Snapshot:
         with self._lock:
-            arguments = {name: getattr(self, name) for name in _ARGUMENTS}
+            arguments = {name: getattr(self, name) for name in argument_names(self._learner_name)}
             temporary = {
                 f"temporary.{name}": values for name, values in (self._temporary_values() or {}).items()
             }
@@ -263,32 +263,6 @@ class DriftAwareLearner(Model, learner=True):
             self._engine = self._wrapping(self._base._engine, temporary)
 
 
-_ARGUMENTS = (
-    "base_learner",
-    "drift_detector",
-    "training_period",
-    "buffer_size",
-    "warning_count_limit",
-    "stable_count_limit",
-)
-
-
-def _halve_the_limit(base: Any) -> None:
-    """So that a base with no room for its temporary twin is refused before it is allocated."""
-    new_learner = base._new_learner
-
-    def within_half(*arguments: Any) -> Any:
-        *others, bytes_taken = arguments
-        try:
-            return new_learner(*others, bytes_taken + MAX_STATE_BYTES // 2)
-        except LimitError:
-            raise LimitError(
-                "the base and temporary learners together would pass the limit of 2 GiB"
-            ) from None
-
-    base._new_learner = within_half
-
-
 def _levels(learned: Learned) -> set[tuple[float, float]]:
     return set(zip(learned.get("level_columns", ()), learned.get("level_values", ()), strict=False))
 
@@ -298,7 +272,7 @@ def _read_detector(detector: Any, is_regression: bool) -> DriftDetector:
     if detector is None:
         return HDDMA(input_type=input_type)
     if isinstance(detector, str):
-        name = options.one_of("drift_detector", detector.lower(), ("ddm", "hddma", "hddmw"), " or a detector")
+        name = options.one_of("drift_detector", detector.lower(), METHODS, " or a detector")
         return detector_named(name, input_type=input_type)
     if not isinstance(detector, DriftDetector):
         raise OptionError(f"drift_detector must be a detector or its name, not {type(detector).__name__}")

@@ -228,12 +228,12 @@ class HDDMW(HoeffdingDetector, learner=True):
         return float(self._options["forgetting_factor"])
 
 
-_METHODS: dict[str, type[DDM | HDDMA | HDDMW]] = {"ddm": DDM, "hddma": HDDMA, "hddmw": HDDMW}
+METHODS: dict[str, type[DDM | HDDMA | HDDMW]] = {"ddm": DDM, "hddma": HDDMA, "hddmw": HDDMW}
 
 
 def drift_detector(name: str = "hddma", **options: Any) -> DriftDetector:
     """A detector by the name of its method, in either case."""
-    method = _METHODS[one_of("name", name.lower() if isinstance(name, str) else name, _METHODS)]
+    method = METHODS[one_of("name", name.lower() if isinstance(name, str) else name, METHODS)]
     return method(**options)
 
 

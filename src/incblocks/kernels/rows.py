@@ -1,4 +1,4 @@
-"""What every learner asks of a chunk. x is n × P, y is n × 1, and w is n × 1, or has no rows if all are 1."""
+"""What every learner asks of a chunk. x is n × P, y is n × Q, and w is n × 1, or has no rows if all are 1."""
 
 from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats

@@ -1,6 +1,5 @@
 """What every incremental classifier does. A subclass supplies its options and its learner's record."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,9 +11,8 @@ from incblocks.kernels import classification_losses as loss_kernels
 from incblocks.kernels import classifier as kernels
 from incblocks.kernels.classes import update_prior
 from incblocks.kernels.classification_losses import ScoredChunk, new_scored_chunk
-from incblocks.kernels.metrics import Metrics
 from incblocks.kernels.runtime.compiler import call
-from incblocks.kernels.runtime.records import Floats, Ints, Record
+from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.learners import callables
 from incblocks.learners.classifier_options import ClassifierOptions, loss_code
 from incblocks.learners.data.labels import Labels, read_class_names
@@ -32,10 +30,6 @@ class IncrementalClassifier(Learner):
     def __init__(self, settings: ClassifierOptions, width: int) -> None:
         self._targets = Labels(settings.max_num_classes, settings.class_names or [])
         super().__init__(settings, width)
-
-    @abstractmethod
-    def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
-        """An empty learner with room for `learned` and more. Its size is checked before it is allocated."""
 
     def predict(self, X: Any, observations_in: str = "rows") -> NDArray[Any]:
         """The label of largest score for each row."""
@@ -69,10 +63,7 @@ class IncrementalClassifier(Learner):
         return self._settings.score_transform
 
     def _new_state(self, width: int, learned: Learned) -> Any:
-        settings = self._settings
-        state = settings.new_state(
-            self._new_learner(width, learned, Metrics.bytes_needed(settings.metrics_sizes))
-        )
+        state = self._settings.new_state(self._learner_within_limit(width, learned))
         self._targets.write_to(state.classes)
         return state
 

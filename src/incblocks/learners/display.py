@@ -4,9 +4,12 @@ import html
 import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from incblocks.learners.learner import Learner
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlist = _BRIEF.maxdict = 12
@@ -15,7 +18,7 @@ _BRIEF.maxstring, _BRIEF.maxother = 60, 200
 _CELL = 'style="text-align:left;vertical-align:top;padding:2px 16px 2px 0;overflow-wrap:break-word"'
 
 
-def counted(count: int, thing: str, plural: str = "") -> str:
+def _counted(count: int, thing: str, plural: str = "") -> str:
     return f"{count} {thing if count == 1 else plural or thing + 's'}"
 
 
@@ -25,6 +28,29 @@ def figure(value: float) -> str:
 
 def brief(value: Any) -> str:
     return _BRIEF.repr(value.ravel()[:13].tolist() if _is_long(value) else _plain(value))
+
+
+def learner_line(learner: "Learner") -> str:
+    classes = getattr(learner, "class_names", None)
+    facts = [] if classes is None else [_counted(len(classes), "class", "classes")]
+    facts.append(_counted(learner.num_predictors, "predictor"))
+    facts.append(f"{_counted(learner.num_training_observations, 'row')} learned")
+    if learner.num_skipped_observations:
+        facts.append(f"{learner.num_skipped_observations} skipped")
+    for name, value in learner.metrics.items():
+        if not math.isnan(value.cumulative):
+            facts.append(f"{name} {value.cumulative:.3g}")
+    return f"<{type(learner).__name__}: {', '.join(facts)}>"
+
+
+def learner_facts(learner: "Learner") -> dict[str, str]:
+    names, classes = learner.predictor_names, getattr(learner, "class_names", None)
+    facts = {} if classes is None else {"Classes": brief(classes) if classes else "none yet"}
+    return facts | {
+        "Predictors": f"{learner.num_predictors or 'not known yet'}" + (f": {brief(names)}" if names else ""),
+        "Rows learned": f"{learner.num_training_observations:,}",
+        "Rows skipped": f"{learner.num_skipped_observations:,}",
+    }
 
 
 def card(

@@ -4,26 +4,27 @@ import copy
 import functools
 import threading
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MethodType
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from incblocks.errors import IncblocksError, InputError, NotFittedError, SavedModelError
+from incblocks.errors import IncblocksError, InputError, LimitError, NotFittedError, SavedModelError
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels import status as codes
-from incblocks.kernels.metrics import mean_loss
+from incblocks.kernels.metrics import Metrics, mean_loss
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
-from incblocks.kernels.runtime.records import Floats
+from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats, Record
 from incblocks.learners import display, options
 from incblocks.learners.data.frames import column_names
 from incblocks.learners.data.inputs import NO_WEIGHTS, read_predictors, read_weights, transposing
 from incblocks.learners.data.sparse import counting_from, pieces_of
+from incblocks.learners.data.targets import Targets
 from incblocks.learners.engine import Engine
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
@@ -33,27 +34,10 @@ from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
 Learned = Mapping[str, NDArray[Any]]
 
 
-class Targets(Protocol):
-    """Labels or responses, between the user's terms and the kernels'."""
-
-    # Whether learning may still add to the list of them.
-    is_open: bool
-
-    @property
-    def width(self) -> int:
-        """The columns that they take in a kernel."""
-
-    def encode(self, y: Any) -> Floats: ...
-
-    def decode(self, predictions: Floats) -> NDArray[Any]: ...
-
-    def adopt_from(self, state: Any) -> None: ...
-
-    def complaint(self, status: int, row: int, value: float) -> str: ...
-
-
 class Learner(Model):
     _targets: Targets
+    # Whether a drift-aware learner keeps a second state of the same size.
+    _has_twin = False
 
     def __init__(self, settings: MetricOptions, width: int) -> None:
         self._settings: Any = settings
@@ -63,7 +47,11 @@ class Learner(Model):
 
     @abstractmethod
     def _new_state(self, width: int, learned: Learned) -> Any:
-        """An empty state with room for `learned` and more. Its size is checked before it is allocated."""
+        """An empty state with room for `learned` and more."""
+
+    @abstractmethod
+    def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
+        """The state's own learner. Its size, with what is taken, is checked before it is allocated."""
 
     @abstractmethod
     def _new_chunk(self, num_rows: int, losses: Mapping[str, Loss]) -> Any: ...
@@ -139,16 +127,7 @@ class Learner(Model):
 
     def __repr__(self) -> str:
         with self._lock:
-            classes = getattr(self, "class_names", None)
-            facts = [] if classes is None else [display.counted(len(classes), "class", "classes")]
-            facts.append(display.counted(self.num_predictors, "predictor"))
-            facts.append(f"{display.counted(self.num_training_observations, 'row')} learned")
-            if self.num_skipped_observations:
-                facts.append(f"{self.num_skipped_observations} skipped")
-            for name, value in self.metrics.items():
-                if not np.isnan(value.cumulative):
-                    facts.append(f"{name} {value.cumulative:.3g}")
-        return f"<{type(self).__name__}: {', '.join(facts)}>"
+            return display.learner_line(self)
 
     def _repr_html_(self) -> str:
         with self._lock:
@@ -214,6 +193,29 @@ class Learner(Model):
             restore(state, learned)
         self._restored(state)
         return Engine(state, width, names, lambda rows: self._new_chunk(rows, self._settings.metrics))
+
+    def _learner_within_limit(self, width: int, learned: Learned) -> Record:
+        bytes_taken = Metrics.bytes_needed(self._settings.metrics_sizes)
+        if not self._has_twin:
+            return self._new_learner(width, learned, bytes_taken)
+        try:
+            return self._new_learner(width, learned, bytes_taken + MAX_STATE_BYTES // 2)
+        except LimitError:
+            raise LimitError(
+                "the base and temporary learners together would pass the limit of 2 GiB"
+            ) from None
+
+    def _take_sizes(self, num_predictors: int, num_responses: int) -> None:
+        """Allocate now, if the model would otherwise wait for its first chunk to tell it these."""
+        if not self.num_predictors:
+            self._engine = self._new_engine(num_predictors)
+
+    def _name_predictors(self, names: Sequence[Any]) -> None:
+        """For a model that is given arrays, and should still be saved and exported with their names."""
+        engine = self._engine
+        is_text = all(isinstance(name, str) for name in names)
+        if engine.names is None and is_text and 0 < engine.width == len(names) == len(set(names)):
+            engine.names = list(map(str, names))
 
     def _read(self, X: Any, y: Any, weights: Any) -> tuple[Floats, Floats, Floats]:
         engine = self._engine
@@ -309,14 +311,7 @@ class Learner(Model):
 
     def _facts(self) -> dict[str, str]:
         """What a notebook shows, beside the metrics and the options."""
-        names, classes = self._engine.names, getattr(self, "class_names", None)
-        facts = {} if classes is None else {"Classes": display.brief(classes) if classes else "none yet"}
-        return facts | {
-            "Predictors": f"{self.num_predictors or 'not known yet'}"
-            + (f": {display.brief(names)}" if names else ""),
-            "Rows learned": f"{self.num_training_observations:,}",
-            "Rows skipped": f"{self.num_skipped_observations:,}",
-        }
+        return display.learner_facts(self)
 
     def _snapshot(self) -> Snapshot:
         with self._lock:

@@ -3,7 +3,7 @@
 import difflib
 import inspect
 import numbers
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ MAX_PREDICTORS = 1_000_000
 MAX_CLASSES = 1_000
 # The largest whole number that every target language holds exactly.
 MAX_EXACT_INTEGER = 2**53
+_USUAL_ESTIMATION_PERIOD = 1000
 # What MATLAB, scikit-learn and River call some options, in lower case and without underscores.
 _OTHER_NAMES = {
     "randomstream": "random_state",
@@ -72,14 +73,32 @@ def boolean(name: str, value: Any, otherwise: str = "") -> bool:
     return bool(value)
 
 
-def finite_vector(name: str, value: Any) -> Floats:
+def estimation_period(value: Any) -> int:
+    return _USUAL_ESTIMATION_PERIOD if value is None else whole_number("estimation_period", value, 0)
+
+
+def doubles(value: Any) -> Floats:
+    """A copy as an array, which is empty if the value is not made of numbers."""
     try:
-        vector = np.atleast_1d(np.array(value, dtype=np.float64).squeeze())
+        return np.array(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
-        vector = np.empty(0)
-    if vector.ndim != 1 or not vector.size or not (np.abs(vector) <= LARGEST).all():
-        raise OptionError(f"{name} must hold a finite number for each predictor, not {value!r:.80}")
-    return vector
+        return np.empty(0)
+
+
+def finite_array(name: str, value: Any, ndim: int, requirement: str) -> Floats:
+    """A vector may be a column, as MATLAB's are."""
+    array = np.atleast_1d(doubles(value).squeeze()) if ndim == 1 else doubles(value)
+    if array.ndim != ndim or not array.size or not (np.abs(array) <= LARGEST).all():
+        raise OptionError(f"{name} must {requirement}, not {value!r:.80}")
+    return array
+
+
+def agreed_count(things: str, counts: Mapping[str, int]) -> int:
+    """The number that several options each imply. One that implies none gives 0."""
+    if len(set(counts.values()) - {0}) > 1:
+        found = ", ".join(f"{name} {count}" for name, count in counts.items() if count)
+        raise OptionError(f"the options give different numbers of {things}: {found}")
+    return max(counts.values())
 
 
 def within_limit(count: int, limit: int, things: str) -> int:

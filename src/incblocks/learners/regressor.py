@@ -1,20 +1,17 @@
 """What every incremental regressor does. A subclass supplies its options and its learner's record."""
 
-from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from incblocks.errors import InputError
 from incblocks.kernels import regressor as kernels
 from incblocks.kernels.metrics import Metrics
-from incblocks.kernels.runtime.records import Floats, Record
+from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import Fault
 from incblocks.learners import callables, options
-from incblocks.learners.data.inputs import FLOAT64, as_column, as_floats
+from incblocks.learners.data.responses import Responses
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Family, Loss, MetricOptions
 
@@ -42,46 +39,6 @@ class RegressorOptions(MetricOptions):
         return super().has_callables or callable(self.response_transform)
 
 
-class Responses:
-    """Kernels have a column for each response, and a user's array for one is flat. A count of 0 is unknown."""
-
-    is_open = False
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-
-    @property
-    def width(self) -> int:
-        return self.count
-
-    def encode(self, y: Any) -> Floats:
-        if isinstance(y, float) and self.count == 1:
-            return np.array(y, ndmin=2)
-        is_ready = type(y) is np.ndarray and y.dtype is FLOAT64 and y.flags.carray
-        values: Floats = y if is_ready else as_floats(y, "y")
-        if not self.count and values.ndim == 2 and values.shape[1]:
-            return values
-        if self.count <= 1:
-            return as_column(values, "y")
-        if values.ndim < 2:
-            values = values.reshape(1, -1) if values.size else values.reshape(0, self.count)
-        if values.shape[1:] != (self.count,):
-            raise InputError(
-                f"y must hold {self.count} responses for each row, but its shape is {np.shape(y)}"
-            )
-        return values
-
-    def decode(self, predictions: Floats) -> NDArray[Any]:
-        return predictions.reshape(-1) if self.count == 1 else predictions
-
-    def adopt_from(self, state: Any) -> None:
-        pass
-
-    def complaint(self, status: int, row: int, value: float) -> str:
-        verb = "is" if self.count <= 1 else "holds"
-        return f"a response is infinite, or above 1e100 in size: y[{row}] {verb} {value}"
-
-
 class IncrementalRegressor(Learner):
     _settings: RegressorOptions
     _targets: Responses
@@ -90,10 +47,6 @@ class IncrementalRegressor(Learner):
     def __init__(self, settings: RegressorOptions, width: int, num_responses: int = 1) -> None:
         self._targets = Responses(num_responses)
         super().__init__(settings, width)
-
-    @abstractmethod
-    def _new_learner(self, width: int, bytes_taken: int) -> Record:
-        """An empty learner. Its size is checked before it is allocated."""
 
     def predict(self, X: Any, observations_in: str = "rows") -> Floats:
         """The response for each row, or a row of them if the model has several."""
@@ -109,12 +62,11 @@ class IncrementalRegressor(Learner):
         return self._settings.response_transform
 
     def _new_state(self, width: int, learned: Learned) -> kernels.Regressor:
-        sizes = self._settings.metrics_sizes
         return kernels.Regressor(
             warmup_period=self._settings.metrics_warmup_period,
             stands_in_with_mean=self._stands_in_with_mean,
-            learner=self._new_learner(width, Metrics.bytes_needed(sizes)),
-            metrics=Metrics(**sizes),
+            learner=self._learner_within_limit(width, learned),
+            metrics=Metrics(**self._settings.metrics_sizes),
             fault=Fault(),
         )
 

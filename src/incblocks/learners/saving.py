@@ -119,7 +119,7 @@ def _document(model: Saveable) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "learner": model._learner_name,
-        "options": _describe(snapshot.options),
+        "options": describe_options(snapshot.options),
         "predictor_names": snapshot.predictor_names,
         "class_names": snapshot.class_names,
         "learned": {name: json_numbers.to_json(values) for name, values in snapshot.learned.items()},
@@ -170,7 +170,7 @@ def _read_array(name: str, values: Any) -> NDArray[Any]:
         raise SavedModelError(f"in {name}, {error}") from None
 
 
-def _describe(options: dict[str, Any]) -> dict[str, Any]:
+def describe_options(options: dict[str, Any]) -> dict[str, Any]:
     """Options as JSON. A function is recorded by name: a metric's is the name of its row."""
     described = {}
     metrics = options.get("metrics", ())

@@ -17,7 +17,7 @@ from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.river.rows import Keys
 from incblocks.river.shortcut import Shortcut
 from incblocks.wrapping.probabilities import has_probabilities, probabilities
-from incblocks.wrapping.templates import name_predictors, read_learner
+from incblocks.wrapping.templates import read_learner
 
 Features = Mapping[Hashable, Any]
 
@@ -57,7 +57,7 @@ class _Wrapper:
     def _settle(self, keys: Keys) -> None:
         if self._shortcut is None or self._shortcut.is_stale:
             with self._model._lock:
-                name_predictors(self._model, keys.keys)
+                self._model._learner._name_predictors(keys.keys)
                 self._keys = keys
                 self._shortcut = None if self._model._has_callables else Shortcut(self._model, keys)
 

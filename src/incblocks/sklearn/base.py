@@ -14,7 +14,7 @@ from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.data.frames import headings, kind_of
 from incblocks.learners.data.inputs import read_weights
 from incblocks.learners.model import Model
-from incblocks.wrapping.templates import name_predictors, nested_options, with_options
+from incblocks.wrapping.templates import nested_options, with_options
 
 _PREFIX = "learner__"
 _ROWS_WANTED = 10_000
@@ -129,7 +129,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
         return 1 if _shuffler(model) is None else min(math.ceil(_ROWS_WANTED / num_rows), _MOST_PASSES)
 
     def _adopt(self, model: Model) -> None:
-        name_predictors(model, list(getattr(self, "feature_names_in_", ())))
+        model._learner._name_predictors(list(getattr(self, "feature_names_in_", ())))
         self.learner_ = model
         self._note_learning()
 

@@ -36,6 +36,10 @@ def width_of(columns: list[Column]) -> int:
     return sum(column.width for column in columns)
 
 
+def names_of(columns: list[Column]) -> list[str]:
+    return [name for column in columns for name in column.predictor_names]
+
+
 def saved_columns(table: dict[str, Any], num_predictors: int) -> list[Column]:
     """The columns in a saved model's `table`, which its schema has passed."""
     columns = [

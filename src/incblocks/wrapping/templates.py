@@ -65,13 +65,6 @@ def is_new(model: Saveable) -> bool:
     )
 
 
-def name_predictors(model: Model, names: list[Any]) -> None:
-    """Rows reach a wrapped model as arrays, but it should be saved and exported with their names."""
-    engine = model._learner._engine
-    if engine.names is None and len(names) == engine.width and all(isinstance(name, str) for name in names):
-        engine.names = list(map(str, names))
-
-
 def _given(model: Saveable) -> dict[str, Any]:
     settled = model._snapshot().options
     # A seed that was drawn is kept, so that one template always gives one result.

@@ -11,7 +11,7 @@ from matplotlib import pyplot
 from numpy.testing import assert_allclose
 
 import incblocks as ib
-from incblocks.learners.evaluation import MetricHistory
+from incblocks.learners.evaluation.trace import MetricHistory
 
 NAN = np.nan
 

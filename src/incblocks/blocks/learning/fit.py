@@ -22,7 +22,6 @@ from incblocks.kernels.runtime.records import Floats, Record, learned, part
 from incblocks.kernels.status import BAD_WEIGHT, DIVERGED, INFINITE_LABEL, INFINITE_PREDICTOR, OK
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
-from incblocks.learners.regressor import Responses
 
 DIVERGES = Refusal("diverged", "in mid-run, the sgd or asgd solver diverges")
 BAD_DATA = {INFINITE_PREDICTOR: shared.INFINITE_X, BAD_WEIGHT: shared.BAD_W}
@@ -177,12 +176,7 @@ class FitBlock(Block):
             learners.open_initial_model(self.config, self.folder) if self.config[INITIAL_MODEL.name] else None
         )
         model = self._new_model(saved, sizes)
-        learner = model._learner
-        lacks_responses = getattr(learner, "num_responses", 1) == 0
-        if lacks_responses:
-            learner._targets = Responses(sizes.num_responses)
-        if lacks_responses or not learner.num_predictors:
-            learner._engine = learner._new_engine(sizes.num_predictors)
+        model._learner._take_sizes(*sizes)
         return model
 
     def _adapter(self, learner: Learner) -> tuple[Adapter, dict[str, int]]:

@@ -12,8 +12,7 @@ from incblocks.blocks.learning import network_configs as network
 from incblocks.blocks.learning import shared
 from incblocks.blocks.learning.learner_configs import BAD_INITIAL_MODEL, BAD_OPTIONS, BAD_PRIOR
 from incblocks.errors import OptionError
-from incblocks.learners.bank.kernel import KernelClassifier
-from incblocks.learners.bank.linear import LinearClassifier
+from incblocks.learners.ecoc import binary_learners
 from incblocks.learners.ecoc.classifier import ECOCClassifier
 from incblocks.learners.learner import Learner
 from incblocks.learners.network.learner import NetworkLearner
@@ -31,7 +30,6 @@ class Sizes(NamedTuple):
 
 
 _SWITCHES = {"off": False, "on": True}
-_TEMPLATES: dict[str, type[Learner]] = {"linear": LinearClassifier, "kernel": KernelClassifier}
 # What an object's message says, and a block's says in its place.
 _REWORDINGS = {
     "True": "on",
@@ -85,7 +83,9 @@ def new_learner(kind: type[Learner], values: Values, declared: Sequence[Config],
                 given.setdefault(network.LAYER_SIZES.name, network.LAYER_SIZES.default)
         if kind is ECOCClassifier:
             _merge_custom(given, configs.CODING, configs.CODING_MATRIX, BAD_OPTIONS)
-            template = _TEMPLATES[given.pop(configs.BINARY_LEARNERS.name, configs.BINARY_LEARNERS.default)]
+            template = binary_learners.BY_NAME[
+                given.pop(configs.BINARY_LEARNERS.name, configs.BINARY_LEARNERS.default)
+            ]
             fixed["learners"] = _built(template, _take_all_but(kind, given), {"random_state": seed})
         return _built(kind, given, fixed)
 

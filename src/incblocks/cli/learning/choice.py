@@ -15,9 +15,10 @@ from incblocks.drift.aware import DriftAwareLearner
 from incblocks.drift.detectors import drift_detector
 from incblocks.errors import OptionError
 from incblocks.kernels.runtime.records import Floats
-from incblocks.learners.bank.kernel import KernelClassifier, KernelRegressor
-from incblocks.learners.bank.linear import LinearClassifier, LinearRegressor
+from incblocks.learners.bank.kernel import KernelRegressor
+from incblocks.learners.bank.linear import LinearRegressor
 from incblocks.learners.bayes.classifier import NaiveBayesClassifier
+from incblocks.learners.ecoc.binary_learners import BY_NAME as BINARY_LEARNERS
 from incblocks.learners.ecoc.classifier import ECOCClassifier
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
@@ -25,7 +26,7 @@ from incblocks.learners.network.classifier import NeuralNetworkClassifier
 from incblocks.learners.network.regressor import NeuralNetworkRegressor
 from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions, training_options
 from incblocks.learners.options import one_of, refuse_unknown
-from incblocks.tables.encoding import INDEX, NUMBER, width_of
+from incblocks.tables.encoding import INDEX, NUMBER, names_of, width_of
 from incblocks.tables.rows import Rows
 
 PERIOD = 50
@@ -43,7 +44,6 @@ FIXED = (
     "drift_detector",
     "training_options",
 )
-_BINARY: dict[str, Callable[..., Learner]] = {"linear": LinearClassifier, "kernel": KernelClassifier}
 _REGRESSORS: dict[str, Callable[..., Learner]] = {"linear": LinearRegressor, "kernel": KernelRegressor}
 
 
@@ -92,8 +92,7 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
         learner = _network(plan, options, sorted_rows)
     else:
         learner = _linear_or_kernel(family, plan, options, sorted_rows)
-    names = [name for column in plan.columns for name in column.predictor_names]
-    learner._engine.names = names if len(set(names)) == len(names) else None
+    learner._name_predictors(names_of(plan.columns))
     model = _drift_aware(learner, args.drift, not plan.class_names, options) if args.drift else learner
     options.refuse_any_left(family, bool(args.drift))
     if is_sorted and family != "naive-bayes":
@@ -154,11 +153,15 @@ def _linear_or_kernel(family: str, plan: Plan, options: _Options, sorted_rows: F
         loss = "svm" if "epsilon" in given else "leastsquares"
         return _REGRESSORS[family](**{**_shared(plan), **_member(family, {"learner": loss, **given}, None)})
     if family != "ecoc" and len(plan.class_names) == 2:
-        given = options.take(_BINARY[family])
-        return _BINARY[family](**{**_shared(plan), **_member(family, given, sorted_rows)})
+        given = options.take(BINARY_LEARNERS[family])
+        return BINARY_LEARNERS[family](**{**_shared(plan), **_member(family, given, sorted_rows)})
     outer = options.take(ECOCClassifier)
-    family = one_of("learners", outer.pop("learners", "linear" if family == "ecoc" else family), _BINARY)
-    template = _BINARY[family](**_member(family, options.take(_BINARY[family], ECOCClassifier), sorted_rows))
+    family = one_of(
+        "learners", outer.pop("learners", "linear" if family == "ecoc" else family), BINARY_LEARNERS
+    )
+    template = BINARY_LEARNERS[family](
+        **_member(family, options.take(BINARY_LEARNERS[family], ECOCClassifier), sorted_rows)
+    )
     return ECOCClassifier(**{"learners": template, **_shared(plan), **outer})
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from incblocks.cli.learning.reading import counted, listed, oddity_notes
 from incblocks.cli.learning.resuming import detector_of, families_of
 from incblocks.cli.learning.session import Session
-from incblocks.tables.encoding import NUMBER
+from incblocks.tables.encoding import NUMBER, names_of
 
 _WIDTH = 100
 _MARGIN = 12
@@ -61,7 +61,7 @@ def _runaway_notes(session: Session) -> Iterator[str]:
     ):
         return
     distances = np.abs(session.latest_row - learner.mu) / np.where(learner.sigma > 0, learner.sigma, 1.0)
-    names = [name for column in session.plan.columns for name in column.predictor_names]
+    names = names_of(session.plan.columns)
     if runaways := [names[j] for j in np.flatnonzero(distances > _RUNAWAY_DEVIATIONS)]:
         yield (
             f"By the last row, {listed(runaways)} had moved over {_RUNAWAY_DEVIATIONS} standard deviations from "

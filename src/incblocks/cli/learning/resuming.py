@@ -130,7 +130,7 @@ def refuse_contradictions(model: Model, args: argparse.Namespace, settings: Sett
         option, (maker, saved) = name.removeprefix(DETECTOR), owners[name]
         # Made again with the new value, so that two spellings of one setting agree.
         again = maker(**saved | {option: value})._snapshot().options
-        old, new = (saving._describe({option: options[option]})[option] for options in (saved, again))
+        old, new = (saving.describe_options({option: options[option]})[option] for options in (saved, again))
         _agree(args, f"--set {name}", old == new, f"has {old!r:.80}")
 
 

@@ -14,8 +14,9 @@ from incblocks.cli.learning.reading import counted, encoded, placing, with_progr
 from incblocks.cli.learning.scoreboard import Scoreboard
 from incblocks.drift.base import DriftStatus
 from incblocks.errors import LimitError
-from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats
-from incblocks.learners.evaluation import Trace, evaluate
+from incblocks.kernels.runtime.records import CELL_BYTES, MAX_STATE_BYTES, Floats
+from incblocks.learners.evaluation.running import evaluate
+from incblocks.learners.evaluation.trace import Trace
 from incblocks.learners.model import Model
 from incblocks.tables.cells import Numbers
 from incblocks.tables.encoding import width_of
@@ -33,7 +34,7 @@ class Session:
     ) -> None:
         self.model, self.plan, self.table = model, plan, table
         self.chunk_size: int = args.chunk_size or int((model._table or {}).get("chunk_size", 1))
-        if self.chunk_size * width_of(plan.columns) * 8 > MAX_STATE_BYTES:
+        if self.chunk_size * width_of(plan.columns) * CELL_BYTES > MAX_STATE_BYTES:
             raise LimitError(f"a chunk of {self.chunk_size:,} rows would take more than the limit of 2 GiB")
         self.encoder = Encoder(table, numbers, plan.columns, plan.target, plan.class_names)
         self.board = Scoreboard(len(plan.class_names), self.chunk_size, keeps_curves=bool(args.plot))

@@ -1,15 +1,13 @@
 """The options of one linear or kernel learner, checked against each other."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from incblocks.errors import OptionError
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import options
+from incblocks.learners.seeds import read_random_state
 
 SOLVERS = ("scale-invariant", "sgd", "asgd")
 _DESCENT_DEFAULTS = {
@@ -18,7 +16,6 @@ _DESCENT_DEFAULTS = {
     "learn_rate": "auto",
     "learn_rate_schedule": "decaying",
 }
-_USUAL_ESTIMATION_PERIOD = 1000
 _MOST_AUTOMATIC_FEATURES = 2**15
 
 
@@ -58,10 +55,7 @@ class Member:
         widths |= {
             name: len(value) for name in ("beta", "mu", "sigma") if (value := getattr(self, name)) is not None
         }
-        if len(set(widths.values()) - {0}) > 1:
-            found = ", ".join(f"{name} {width}" for name, width in widths.items() if width)
-            raise OptionError(f"the options give different numbers of predictors: {found}")
-        return max(widths.values())
+        return options.agreed_count("predictors", widths)
 
     def num_features(self, width: int) -> int:
         if not (self.is_kernel and width):
@@ -80,36 +74,37 @@ def read_member(given: Mapping[str, Any], learners: tuple[str, ...]) -> Member:
     }
     if "kernel_scale" in given:
         size = given["num_expansion_dimensions"]
-        is_automatic = isinstance(size, str) and size == "auto"
         fields["num_expansion_dimensions"] = (
-            size if is_automatic else options.whole_number("num_expansion_dimensions", size, 1)
+            size if _is_auto(size) else options.whole_number("num_expansion_dimensions", size, 1)
         )
         fields["kernel_scale"] = _positive_or_auto("kernel_scale", given["kernel_scale"])
     else:
         fields["fit_bias"] = options.boolean("fit_bias", given["fit_bias"])
-        fields["beta"] = None if given["beta"] is None else options.finite_vector("beta", given["beta"])
+        fields["beta"] = None if given["beta"] is None else _for_each_predictor("beta", given["beta"])
         fields["bias"] = None if given["bias"] is None else options.number_between("bias", given["bias"])
     if given.get("epsilon") is not None and fields["learner"] != "svm":
         raise OptionError(f"epsilon is for the svm learner, not {fields['learner']}")
     if "epsilon" in given and fields["learner"] == "svm":
         epsilon = "auto" if given["epsilon"] is None else given["epsilon"]
-        is_automatic = isinstance(epsilon, str) and epsilon == "auto"
         fields["epsilon"] = (
-            epsilon if is_automatic else options.number_between("epsilon", epsilon, 0, otherwise=" or auto")
+            epsilon
+            if _is_auto(epsilon)
+            else options.number_between("epsilon", epsilon, 0, otherwise=" or auto")
         )
     return Member(**fields, **_estimation_options(given, fields))
 
 
-def read_random_state(value: Any) -> int:
-    """A NumPy generator gives one draw, which is the seed from then on."""
-    if isinstance(value, np.random.Generator | np.random.RandomState):
-        return int.from_bytes(value.bytes(4), "little")
-    return secrets.randbits(32) if value is None else options.whole_number("random_state", value, 0)
+def _is_auto(value: Any) -> bool:
+    return isinstance(value, str) and value == "auto"
+
+
+def _for_each_predictor(name: str, value: Any) -> Floats:
+    return options.finite_array(name, value, 1, "hold a finite number for each predictor")
 
 
 def _positive_or_auto(name: str, value: Any) -> float | str:
-    if isinstance(value, str) and value == "auto":
-        return value
+    if _is_auto(value):
+        return "auto"
     return options.number_between(name, value, 1e-100, otherwise=" or auto")
 
 
@@ -142,17 +137,14 @@ def _given_scaling(mu: Any, sigma: Any) -> dict[str, Any]:
         raise OptionError("give both mu and sigma, or neither")
     if mu is None:
         return {}
-    means = options.finite_vector("mu", mu)
+    means = _for_each_predictor("mu", mu)
     return {"mu": means, "sigma": options.non_negative_array("sigma", sigma, means.shape)}
 
 
 def _estimation_options(given: Mapping[str, Any], fields: Mapping[str, Any]) -> dict[str, Any]:
-    period = given["estimation_period"]
-    period = (
-        _USUAL_ESTIMATION_PERIOD if period is None else options.whole_number("estimation_period", period, 0)
-    )
+    period = options.estimation_period(given["estimation_period"])
     has_scaling, has_beta = "mu" in fields, fields.get("beta") is not None
-    if isinstance(given["standardize"], str) and given["standardize"] == "auto":
+    if _is_auto(given["standardize"]):
         is_worthwhile = fields["solver"] != "scale-invariant" and period > 0 and not has_beta
         standardize = has_scaling or is_worthwhile
     else:

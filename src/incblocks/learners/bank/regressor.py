@@ -11,6 +11,7 @@ from incblocks.kernels.runtime.records import Record
 from incblocks.learners.bank.members import read_member
 from incblocks.learners.bank.one_member import OneMember
 from incblocks.learners.bank.state import new_bank
+from incblocks.learners.learner import Learned
 from incblocks.learners.regressor import LEAST_SQUARES, IncrementalRegressor, RegressorOptions
 
 _FAMILIES = {
@@ -36,6 +37,6 @@ class BankRegressor(OneMember, IncrementalRegressor):
         bank: Bank = self._engine.state.learner.bank
         return bank
 
-    def _new_learner(self, width: int, bytes_taken: int) -> Record:
+    def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
         bank = new_bank([self._member], width, self._member.random_state, bytes_taken)
         return OneResponse(no_coding=np.empty((0, 1)), bank=bank)

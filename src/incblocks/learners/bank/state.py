@@ -17,13 +17,9 @@ from incblocks.kernels.linear.scaling import ESTIMATED, GIVEN, UNSCALED, Scaling
 from incblocks.kernels.random import SECOND_MODULUS, Generator
 from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
 from incblocks.learners.bank.members import Member
+from incblocks.learners.seeds import legacy_random
 
 Column = Callable[[Callable[[Member], Any]], list[Any]]
-
-
-def legacy_random(random_state: int, stream: int) -> np.random.RandomState:
-    """NumPy promises that this generator's draws never change."""
-    return np.random.RandomState([random_state % 2**32, random_state // 2**32, stream])
 
 
 def new_bank(members: list[Member], width: int, random_state: int, bytes_taken: int) -> Bank:

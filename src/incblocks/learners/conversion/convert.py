@@ -61,5 +61,5 @@ def from_sklearn(
     elif training_options is not None:
         raise source.refusal("training_options are for a network")
     model = _CONVERTERS[source.kind](source, options if prior is None else options | {"prior": prior})
-    model._engine.names = feature_names(estimator)
+    model._name_predictors(feature_names(estimator))
     return model

@@ -60,9 +60,8 @@ def require_fitted(estimator: Any) -> None:
         raise NotFittedError(f"{type(estimator).__name__} cannot be converted: it has not been fitted")
 
 
-def feature_names(estimator: Any) -> list[str] | None:
-    names = getattr(_steps(estimator)[0], "feature_names_in_", None)
-    return None if names is None else list(map(str, names))
+def feature_names(estimator: Any) -> list[str]:
+    return list(getattr(_steps(estimator)[0], "feature_names_in_", ()))
 
 
 def _steps(estimator: Any) -> list[Any]:

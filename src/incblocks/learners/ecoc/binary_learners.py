@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from incblocks.learners.bank.state import copy_learner
 from incblocks.learners.classifier_options import loss_code
 from incblocks.learners.engine import Engine
 
-_BY_NAME: dict[str, Callable[..., BinaryClassifier]] = {
+BY_NAME: dict[str, type[LinearClassifier | KernelClassifier]] = {
     "linear": LinearClassifier,
     "kernel": KernelClassifier,
 }
@@ -34,7 +33,7 @@ def first_random_state(learners: Any) -> int | None:
 def read_templates(learners: Any, count: int) -> list[BinaryClassifier]:
     """One learner whose options all take, or one for each column of the coding."""
     if isinstance(learners, str):
-        return [_BY_NAME[options.one_of("learners", learners, _BY_NAME, ", a binary learner or a list")]()]
+        return [BY_NAME[options.one_of("learners", learners, BY_NAME, ", a binary learner or a list")]()]
     listed = list(learners) if isinstance(learners, list | tuple) else [learners]
     if not all(isinstance(learner, BinaryClassifier) for learner in listed):
         raise OptionError(
@@ -59,13 +58,12 @@ def members_of(templates: list[BinaryClassifier], count: int, random_state: int)
 
 
 def shared_width(templates: list[BinaryClassifier], num_predictors: Any) -> int:
-    widths = {options.whole_number("num_predictors", num_predictors, 0)}
-    widths |= {learner.num_predictors for learner in templates}
-    if len(widths - {0}) > 1:
-        raise OptionError(
-            f"num_predictors and learners give different numbers of predictors: {sorted(widths - {0})}"
-        )
-    return max(widths)
+    widths = {"num_predictors": options.whole_number("num_predictors", num_predictors, 0)}
+    # One learner of each width is enough to name, and there may be thousands.
+    places = {learner.num_predictors: n for n, learner in enumerate(templates)}
+    return options.agreed_count(
+        "predictors", widths | {f"learners[{n}]": width for width, n in places.items()}
+    )
 
 
 def new_learner_metrics(templates: list[BinaryClassifier], count: int) -> Record:
@@ -98,7 +96,7 @@ def learner_of(engine: Engine, template: BinaryClassifier, n: int, random_state:
     """Learner n of an output code's state, as a model of its own with the classes -1 and 1."""
     codes, classes = engine.state.learner, engine.state.classes
     own = {"class_names": [-1, 1], "num_predictors": engine.width, "random_state": random_state}
-    learner = _BY_NAME["kernel" if template._member.is_kernel else "linear"](
+    learner = BY_NAME["kernel" if template._member.is_kernel else "linear"](
         **template._snapshot().options | own
     )
     learner._engine.names = copy.copy(engine.names)

@@ -12,7 +12,6 @@ from incblocks.kernels.linear.learner_metrics import NoLearnerMetrics
 from incblocks.kernels.runtime.records import Floats, Ints, Record
 from incblocks.learners import options
 from incblocks.learners.bank.classifier import BinaryClassifier
-from incblocks.learners.bank.members import read_random_state
 from incblocks.learners.bank.state import check_loaded, new_bank
 from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.classifier_options import ClassifierOptions
@@ -23,6 +22,7 @@ from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned
 from incblocks.learners.metric_options import Family, Loss
 from incblocks.learners.saving import Snapshot
+from incblocks.learners.seeds import read_random_state
 
 _FAMILY = Family("classiferror", "classiferror", "classiferror", ("classiferror",), ("C", "S"), "labels")
 

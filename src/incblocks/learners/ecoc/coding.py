@@ -10,7 +10,7 @@ import numpy as np
 from incblocks.errors import LimitError, OptionError
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import options
-from incblocks.learners.bank.state import legacy_random
+from incblocks.learners.seeds import legacy_random
 
 DESIGNS = (
     "onevsone",
@@ -102,10 +102,7 @@ def _useful(matrix: Floats) -> Floats:
 
 
 def _checked(coding: Any, num_classes: int) -> Floats:
-    try:
-        matrix = np.array(coding, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
-        matrix = np.empty(0)
+    matrix = options.doubles(coding)
     if (
         matrix.ndim != 2
         or len(matrix) != num_classes

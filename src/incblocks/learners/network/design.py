@@ -9,15 +9,13 @@ import numpy as np
 
 from incblocks.errors import OptionError
 from incblocks.kernels.network.forward import ACTIVATION_CODES
-from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import options
-from incblocks.learners.bank.members import read_random_state
 from incblocks.learners.network.solvers import TrainingOptions, as_mapping, read_training_options
+from incblocks.learners.seeds import read_random_state
 
 MAX_LAYERS = 1000
 _USUAL_LAYER_SIZE = 10
-_USUAL_ESTIMATION_PERIOD = 1000
 Layers = list[tuple[Floats, Floats]]
 
 
@@ -109,13 +107,15 @@ class Design:
             "num_predictors": options.whole_number("num_predictors", given, 0),
             **self.predictors.widths(),
         }
-        return _agreed(
+        return options.agreed_count(
             "predictors", widths | ({"layer_weights": self.layers[0][0].shape[1]} if self.layers else {})
         )
 
     def num_outputs(self, things: str, given: dict[str, int]) -> int:
         widths = given | self.responses.widths()
-        return _agreed(things, widths | ({"layer_weights": len(self.layers[-1][0])} if self.layers else {}))
+        return options.agreed_count(
+            things, widths | ({"layer_weights": len(self.layers[-1][0])} if self.layers else {})
+        )
 
     def arguments(self) -> dict[str, Any]:
         """As a constructor takes them, and a file can hold them."""
@@ -129,13 +129,6 @@ class Design:
             "layer_biases": self.layers and [biases.tolist() for _, biases in self.layers],
             "training_options": as_mapping(self.training_options),
         }
-
-
-def _agreed(things: str, widths: dict[str, int]) -> int:
-    if len(set(widths.values()) - {0}) > 1:
-        found = ", ".join(f"{name} {width}" for name, width in widths.items() if width)
-        raise OptionError(f"the options must give the same number of {things}, and give: {found}")
-    return max(widths.values())
 
 
 def _listed(name: str, value: Any) -> list[Any]:
@@ -202,22 +195,12 @@ def _read_layers(given: Mapping[str, Any]) -> Layers | None:
 
 
 def _finite_array(name: str, value: Any, ndim: int) -> Floats:
-    try:
-        array = np.array(value, dtype=np.float64)
-    except (TypeError, ValueError, OverflowError):
-        array = np.empty(0)
-    # MATLAB's vectors are columns.
-    array = np.atleast_1d(array.squeeze()) if ndim == 1 else array
-    if array.ndim != ndim or not array.size or not (np.abs(array) <= LARGEST).all():
-        shape = "vector" if ndim == 1 else "matrix, outputs by inputs,"
-        raise OptionError(f"{name} must be a {shape} of finite numbers, not {value!r:.80}")
-    return array
+    shape = "vector" if ndim == 1 else "matrix, outputs by inputs,"
+    return options.finite_array(name, value, ndim, f"be a {shape} of finite numbers")
 
 
 def _read_period(value: Any, *sides: Standardisation) -> int:
-    period = (
-        _USUAL_ESTIMATION_PERIOD if value is None else options.whole_number("estimation_period", value, 0)
-    )
+    period = options.estimation_period(value)
     estimated = [side.names[0] for side in sides if side.is_estimated]
     if estimated and not period:
         raise OptionError(f"{estimated[0]} must be estimated, so estimation_period must be 1 or more")

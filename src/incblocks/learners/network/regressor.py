@@ -7,12 +7,14 @@ from incblocks.kernels.network.forward import RESPONSE_TRANSFORM_CODES
 from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.learners import options
 from incblocks.learners.data.inputs import as_floats, read_predictors
+from incblocks.learners.data.responses import Responses
+from incblocks.learners.learner import Learned
 from incblocks.learners.model import Step
 from incblocks.learners.network.design import Design
 from incblocks.learners.network.learner import NetworkLearner
 from incblocks.learners.network.solvers import TrainingOptions
 from incblocks.learners.network.state import new_trainer
-from incblocks.learners.regressor import LEAST_SQUARES, IncrementalRegressor, RegressorOptions, Responses
+from incblocks.learners.regressor import LEAST_SQUARES, IncrementalRegressor, RegressorOptions
 
 
 class NeuralNetworkRegressor(NetworkLearner, IncrementalRegressor, learner=True):
@@ -64,12 +66,19 @@ class NeuralNetworkRegressor(NetworkLearner, IncrementalRegressor, learner=True)
     def response_standard_deviation(self) -> Floats:
         return self._standardisation(self._design.responses)[1]
 
-    def _new_learner(self, width: int, bytes_taken: int) -> Record:
+    def _new_learner(self, width: int, learned: Learned, bytes_taken: int) -> Record:
         transform = self.response_transform if isinstance(self.response_transform, str) else "none"
         return new_trainer(self._design, width, self.num_responses, False, transform, bytes_taken)
 
     def _own_options(self) -> dict[str, Any]:
         return super()._own_options() | {"num_responses": self.num_responses}
+
+    def _take_sizes(self, num_predictors: int, num_responses: int) -> None:
+        if self.num_responses:
+            super()._take_sizes(num_predictors, num_responses)
+        else:
+            self._targets = Responses(num_responses)
+            self._engine = self._new_engine(num_predictors)
 
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:
         """The first chunk that is learned settles the number of responses."""

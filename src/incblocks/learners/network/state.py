@@ -17,9 +17,9 @@ from incblocks.kernels.network.recency import Recency
 from incblocks.kernels.network.training import Trainer, is_estimating, rows_trained
 from incblocks.kernels.network.tuning import Tuning
 from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
-from incblocks.learners.bank.state import legacy_random
 from incblocks.learners.network.design import Design, Layers
 from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions
+from incblocks.learners.seeds import legacy_random
 
 
 def new_trainer(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from incblocks.errors import InputError, OptionError
 
 if TYPE_CHECKING:
-    from incblocks.learners.evaluation import Trace
+    from incblocks.learners.evaluation.trace import Trace
 
 # More than a figure has pixels across, so thinning to this many spans does not show.
 _SPANS = 2000
