@@ -91,12 +91,12 @@ def _marked_names(categorical: Any, names: list[str]) -> set[str]:
 
 
 def _holds_categories(column: Any) -> bool:
-    if str(getattr(column, "dtype", "")) in ("bool", "category"):
+    if str(getattr(column, "dtype", "")) == "category":
         return True
     values = np.asarray(column)
-    return values.dtype.kind in "OUT" and all(
-        isinstance(value, str | bool | np.bool_) or is_missing(value) for value in values
-    )
+    if values.dtype.kind in "OUT":
+        return all(isinstance(value, str | bool | np.bool_) or is_missing(value) for value in values)
+    return values.dtype.kind == "b"
 
 
 def _read_sample(column: Any, what: str, codes: dict[Any, int] | None) -> Floats:

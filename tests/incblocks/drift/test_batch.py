@@ -5,6 +5,8 @@ import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import stats
 
@@ -135,3 +137,15 @@ def test_scipy_is_imported_only_when_used():
     subprocess.run(
         [sys.executable, "-c", "import sys, incblocks; assert 'scipy' not in sys.modules"], check=True
     )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [pd.DataFrame, lambda columns: pd.DataFrame(columns, dtype="boolean"), pl.DataFrame, pa.table],
+    ids=["pandas", "nullable", "polars", "arrow"],
+)
+def test_a_column_of_booleans_is_categorical_in_any_table(table):
+    found = ib.detect_drift(table({"on": [True, True, False]}), table({"on": [False, False, True]}))
+    assert found.categorical_variables == ["on"]
+    # With half a row added to each count, the shares are 5/8 and 3/8, and then the reverse.
+    assert found.metric_values[0] == pytest.approx(math.sqrt(5 / 8) - math.sqrt(3 / 8))

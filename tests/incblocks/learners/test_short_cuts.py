@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import incblocks as ib
-from incblocks.learners import threads
+from incblocks.learners import learner, threads
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(60, 3))
@@ -60,3 +60,19 @@ def test_the_number_of_threads_changes_neither_an_answer_nor_an_error(monkeypatc
     rows[-1, 2] = np.inf
     with pytest.raises(ib.InputError, match=rf"X\[{len(rows) - 1}, 2\]"):
         model.predict(rows)
+
+
+def test_a_binary_loss_given_for_one_call_stays_on_the_callers_thread(monkeypatch):
+    model = ib.ECOCClassifier(max_num_classes=2, random_state=0).fit(X, LABELS)
+    rows = RANDOM.normal(size=(model._engine.state.nbytes * 2, 3))
+    callers = set()
+
+    def loss(coding, scores):
+        callers.add(threading.current_thread())
+        return -coding @ scores
+
+    for module in (threads, learner):
+        monkeypatch.setattr(module, "CELLS_FOR_A_THREAD", 10)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    model.predict(rows, binary_loss=loss)
+    assert callers == {threading.current_thread()}

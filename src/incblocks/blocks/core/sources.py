@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 # The machinery that every block shares counts only where it holds a kernel.
-_BEHAVIOUR = ("incblocks.blocks.", "incblocks.learners.", "incblocks.kernels.")
+_BEHAVIOUR = ("incblocks.blocks.", "incblocks.drift.", "incblocks.learners.", "incblocks.kernels.")
 _MACHINERY = ("incblocks.blocks.core.", "incblocks.kernels.runtime.")
 _KERNELS_BY_OTHER_MEANS = ("incblocks.kernels.runtime.clearing", "incblocks.kernels.runtime.primitives")
 _KERNEL_MARKS = ("kernel", "inline_kernel")

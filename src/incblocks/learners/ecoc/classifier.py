@@ -192,6 +192,7 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
             _replaced(self._engine.state.learner, **decoder.kernel_options(self._coding))
         )
         view._decoder = decoder
+        view._has_callables |= callable(decoder.binary_loss)
         return view
 
     def _decoded_in_python(self, x: Floats) -> tuple[Self, Floats]:
