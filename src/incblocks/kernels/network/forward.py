@@ -6,7 +6,6 @@ predictors through to the outputs. For several rows at once, unit u of row r is 
 
 import itertools
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -70,9 +69,8 @@ def new_network(
     activations: Sequence[str],
     is_classifier: bool,
     response_transform: str = "none",
-    **shared: Any,
 ) -> Network:
-    """`activations` names one for each hidden layer. `shared` holds any arrays that it is to read in place."""
+    """`activations` names one for each hidden layer."""
     ins, outs = np.array(widths[:-1]), np.array(widths[1:])
     counts = (ins + 1) * outs
     return Network(
@@ -84,7 +82,6 @@ def new_network(
         first_weights=counts.cumsum() - counts,
         activations=[*(ACTIVATION_CODES[name] for name in activations), IDENTITY],
         **network_sizes(widths),
-        **shared,
     )
 
 

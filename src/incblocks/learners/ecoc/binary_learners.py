@@ -95,7 +95,11 @@ def check_loaded_metrics(metrics: Record) -> None:
 def learner_of(engine: Engine, template: BinaryClassifier, n: int, random_state: int) -> BinaryClassifier:
     """Learner n of an output code's state, as a model of its own with the classes -1 and 1."""
     codes, classes = engine.state.learner, engine.state.classes
-    own = {"class_names": [-1, 1], "num_predictors": engine.width, "random_state": random_state}
+    own: dict[str, Any] = {
+        "class_names": [-1, 1],
+        "num_predictors": engine.width,
+        "random_state": random_state,
+    }
     learner = BY_NAME["kernel" if template._member.is_kernel else "linear"](
         **template._snapshot().options | own
     )
