@@ -132,7 +132,12 @@ def _warm_up(edit: Callable[[Any], Any]) -> Change:
 
 def _every_fit(block: str) -> list[Fault]:
     return [
-        Fault(block, "leaks from run to run", "S1", _leaking("")),
+        Fault(
+            block,
+            "leaks from run to run",
+            "S1",
+            _leaking("NumTrainingObservations" if block == "aware" else ""),
+        ),
         Fault(block, "takes a negative warm-up", "S3 S4", _warm_up(_swap(-1, 0))),
         Fault(block, "learns NaN as 0", "S5", _input("x", _replace(np.nan, 0))),
         Fault(block, "takes infinity", "S4", _input("x", _replace(np.inf, 0))),

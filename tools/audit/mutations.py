@@ -28,10 +28,9 @@ _OPPOSITES = {
     "two": "three",
 }
 _SWAPS = _OPPOSITES | {new: old for old, new in _OPPOSITES.items() if old not in ("negative", "infinite")}
-# Tags and character references are matched only to be passed over.
-_CHANGEABLE = re.compile(
-    rf"<[^<>]*>|&#?\w+;|(?<![\w.-])(?P<word>{'|'.join(_SWAPS)}|\d+)(?![\w-]|[.,]\d{{3}}|\.\d)"
-)
+# Markup, the groups of a long number, and phrases in which a swap says nothing new.
+_PASSED_OVER = r"<[^<>]*>|&#?\w+;|\d+(?:,\d{3})+|those\s+above|row\s+or\s+a\s+column"
+_CHANGEABLE = re.compile(rf"{_PASSED_OVER}|(?<![\w.-])(?P<word>{'|'.join(_SWAPS)}|\d+)(?![\w-]|\.\d)")
 
 
 @dataclass(frozen=True)

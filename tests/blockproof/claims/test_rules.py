@@ -59,6 +59,17 @@ SENTENCES = [
     ("S6", "Thus y = k·u<sup>2</sup>.", "where the text gives", "With flip, y = −k u."),
     ("S7", "It can be exported to Rust.", "it exports to Python, C", "It cannot be exported to Rust."),
     ("S8", "It is stateful.", "the banner says “It keeps no state", "It has no memory."),
+    ("S3", "y is a boolean.", "its type is double", "y is a double."),
+    ("S3", "It has a reset input.", "it has none", "It has no reset input."),
+    ("S3", "Sign can be keep, flip or square.", "it offers keep, flip", "Sign can be keep or flip."),
+    ("S3", "bias has one entry per observation.", "it is [1,1]", "bias is a scalar."),
+    ("S4", "Choosing flip causes an error.", "it was accepted", "Choosing flip is allowed."),
+    ("S4", "u must be positive.", "`u` at 0 in step", "u may be negative."),
+    ("S5", "A negative u is treated as 0.", "beside 0 there", "A negative u is treated as −1."),
+    ("S5", "The bias input is ignored.", "`bias` at 0 in every other step", "The bias input is optional."),
+    ("S6", "y is half of u.", "where the text gives", "y is twice the input."),
+    ("S6", "It adds Gain to its input.", "where the text gives", "It multiplies its input by Gain."),
+    ("S6", "y is always 1 or 2.", "`y` gives 0", "y is never above 1000."),
     ("B3", "Thus y = q·u.", "which signal `q` stands for", "Thus y = q·u, with q = k."),
 ]
 
@@ -123,3 +134,20 @@ def test_a_term_that_names_no_signal_is_a_blind_spot(fake):
     fake.edit(GAIN, '"exports"', '"terms": {"q": {"signal": "nowhere"}}, "exports"')
     [found] = reported(fake)
     assert (found.code, "`nowhere`" in found.message) == ("B3", True)
+
+
+@pytest.mark.parametrize(
+    ("described", "bannered", "contradicts"),
+    [
+        ("Ties go to the first element.", "A tie goes to the last element.", True),
+        ("The table holds 64 entries.", "The table holds 128 entries.", True),
+        ("The product is rounded toward zero.", "The product is never rounded.", True),
+        ("The product is rounded.", "The product is not rounded toward zero.", False),
+        ("Large products are logged.", "When it is quiet, large products are not logged.", False),
+        ("Ties go to the first element.", "Ties go to the earliest element.", False),
+    ],
+)
+def test_opposite_things_in_the_same_words(fake, described, bannered, contradicts):
+    fake.edit(GAIN, GAIN_NOTE, f"<p>Stateless. {described}</p>")
+    fake.edit(GAIN, "It keeps no state", f"{bannered} It keeps no state")
+    assert [each.code for each in reported(fake)] == ["S8"] * contradicts

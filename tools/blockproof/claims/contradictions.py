@@ -40,7 +40,6 @@ _RIVALS = (
     "gaussian/rbf polynomial laplacian",
     "l1/lasso l2/ridge",
     "positive negative",
-    "experimental/deprecated production",
 )
 _SIDES = {
     stem(word): (line, side)
@@ -93,25 +92,37 @@ def _gists(text: str) -> tuple[_Gist, ...]:
     return tuple(gists)
 
 
+@lru_cache(maxsize=2**16)
+def _stems_in(chunk: str) -> tuple[str, ...]:
+    return tuple(each for word in content_words(_NUMBER.sub(" ", folded(chunk))) if (each := stem(word)))
+
+
+def _stems(text: str) -> list[frozenset[str]]:
+    """Each clause's, roughly and quickly, since few pairs of sentences are worth reading closely."""
+    clauses = (
+        {each for chunk in clause.split() for each in _stems_in(chunk)} for clause in _CLAUSE_END.split(text)
+    )
+    return [frozenset(each - _SIDES.keys() or each) for each in clauses if each]
+
+
+def _oppose(one: str, other: str) -> bool:
+    return any(gist.opposes(theirs) for gist in _gists(one) for theirs in _gists(other))
+
+
 def contradictions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
     """Each sentence of the banner that is contradicted, with the description's that does it."""
     described = [
-        (each, gist)
+        (each, stems)
         for each in sentences
         if each.part == "description" and each.section not in _DEPENDENT
-        for gist in _gists(each.text)
+        for stems in _stems(each.text)
     ]
-    by_word: dict[str, list[tuple[Sentence, _Gist]]] = {}
-    for each, gist in dict.fromkeys(described):
-        for word in gist.words:
-            by_word.setdefault(word, []).append((each, gist))
     for each in sentences:
-        opposed = (
+        alike = [
             other
-            for gist in (_gists(each.text) if each.part == "banner" else ())
-            for word in sorted(gist.words)
-            for other, theirs in by_word.get(word, ())
-            if gist.opposes(theirs)
-        )
-        if other := next(opposed, None):
+            for own in (_stems(each.text) if each.part == "banner" else ())
+            for other, theirs in described
+            if (own <= theirs or theirs <= own) and (own == theirs or len(own & theirs) > 1)
+        ]
+        if other := next((other for other in alike if _oppose(each.text, other.text)), None):
             yield each, other

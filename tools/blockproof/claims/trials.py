@@ -7,7 +7,7 @@ from blockproof.adapter.messages import Completed, Job, Refused
 from blockproof.claims.bench import Bench, Judgement, Probe, Unexercised, judged, told
 from blockproof.claims.reading import Reading
 from blockproof.claims.verdicts import Evidence
-from blockproof.claims.wording import is_negated
+from blockproof.claims.wording import is_negated, phrases
 
 REFUSALS = "When a run is refused"
 CUES = (
@@ -36,7 +36,7 @@ PUT_RIGHT = (
     r"imputed|filled|added as|merged|de-?duplicated|corrected|normali[sz]ed)|falls? back|go(?:es)? through|"
     r"(?:(?<= 0 )|(?<=zero ))(?:means|turns|selects|makes|switches)|disables"
 )
-_VERDICT = re.compile(
+_VERDICT = phrases(
     rf"\b(?:(?P<refuses>{_REFUSES})|accept(?:s|ed|able)|(?:only|just|merely) (?:\w+ )?an? warning|"
     r"allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|"
     rf"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|permissible|{PUT_RIGHT}|"

@@ -66,7 +66,12 @@ _EMPTY = frozenset(
         "happens",
     )
 )
-_ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|e|(?<!s)s|ly)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|e|(?<!s)s|ly)$|(?<=^go)es$")
+
+
+def phrases(pattern: str) -> re.Pattern[str]:
+    """For alternatives that each begin a word. Trying them only there is several times faster."""
+    return re.compile(rf"(?<!\w)(?=\w)(?:{pattern})")
 
 
 def folded(text: str) -> str:

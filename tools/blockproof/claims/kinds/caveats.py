@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from blockproof.claims.bench import settled, untested
 from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.wording import is_negated
+from blockproof.claims.wording import is_negated, phrases
 
 _PROPERTIES = {
     "synthesizable": r"synthesi[sz](?:able|es|ed)",
@@ -49,7 +49,7 @@ _OPPOSITES = {
 }
 _ORDER = re.compile(r"\bO\(((?:[^()]|\([^()]*\))+)\)")
 _WORDINGS = [*_PROPERTIES.items(), *_OPPOSITES.items()]
-_PROPERTY = re.compile(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each in _WORDINGS)})\b")
+_PROPERTY = phrases(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each in _WORDINGS)})\b")
 
 
 @recogniser(

@@ -9,10 +9,21 @@ from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.starts import Start, Value, starts
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import ABOVE, BELOW, EMITTED, NUMBER, STEP, VALUE, is_negated, number, shown
+from blockproof.claims.wording import (
+    ABOVE,
+    BELOW,
+    EMITTED,
+    NUMBER,
+    STEP,
+    VALUE,
+    is_negated,
+    number,
+    phrases,
+    shown,
+)
 from blockproof.manifest import Config
 
-_EARLY = re.compile(
+_EARLY = phrases(
     r"\b(?:(?P<until>until|till|before|prior to|as long as|so long as|while|during|pending|"
     r"throughout|in the absence of(?= an? (?:trained|fitted))|ahead of(?= (?:the|its) first)|"
     r"(?:when(?:ever)?|if|with)(?= [^,;.]{0,40}?(?:\byet\b|(?:not|n't) (?:been )?(?:warm|trained|fitted|ready)|"
@@ -54,7 +65,7 @@ _BARE = re.compile(
 )
 _GIVES_CONFIG = re.compile(rf"(?<!\w){_GIVES} {_FILLER}$")
 _AT_ZERO = re.compile(rf"(\w+) ?(?:_?\(0\)|\[0\]) ?= ?(?P<value>{VALUE})(?! ?[-+*/·])")
-_AT_ONCE = re.compile(
+_AT_ONCE = phrases(
     r"\b(?:is|counts as|considered) (warm) (?:right )?(?:from the (?:very )?(?:start|first \w+|outset|beginning)|"
     r"immediately|at once|straight away)"
 )

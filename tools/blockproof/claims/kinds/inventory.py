@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.trials import says_refused
-from blockproof.claims.wording import is_negated
+from blockproof.claims.wording import is_negated, phrases
 from blockproof.description.model import PORTS
 from blockproof.manifest import Direction
 
@@ -24,7 +24,7 @@ _TYPE = re.compile(
     rf"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _TYPES.items())})"
     r"(?=[.,;]|$| (?:signal|flag|value|scalar|type|number|column|vector|matrix|code|output|that|with|rather))"
 )
-_HAS_PORT = re.compile(
+_HAS_PORT = phrases(
     r"\b(?:has|have|offers?|provides?|exposes?|takes?|accepts?|there is|includes?) (?:also )?(?:an?|no|any) "
     r"(?:(?:optional|separate|dedicated|extra|additional) )?(?P<name>\w+) (?P<side>input|output|port)\b"
     r"(?! (?:for|of|per|at|until|when|while|unless|by)\b)"
@@ -42,7 +42,7 @@ _ROLES = (
     "label",
     "loss",
 )
-_NAMED = re.compile(
+_NAMED = phrases(
     r"\b(?P<sort>field|parameter|config|port|input|output),? (?:named|called) (?P<after>\w+(?: [A-Z]\w*)*)|"
     r"\b(?:an?|the|no) (?P<before>[A-Z]\w+(?: [A-Z]\w*)*) (?P<kind>field|parameter)\b"
 )

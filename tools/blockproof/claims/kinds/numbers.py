@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
-from blockproof.claims.wording import NUMBER, is_negated, number
+from blockproof.claims.wording import NUMBER, is_negated, number, phrases
 from blockproof.description.model import EXPORT
 from blockproof.manifest import Config, Direction
 from blockproof.values import display_value, spells
 
-_DEFAULT = re.compile(
+_DEFAULT = phrases(
     r"(?<!'s )\bdefault(?:s|ing|ed)?\b|out of the box|unless (?:you )?(?:set|chang|specif|overrid|"
     r"configur|told|say)\w*|"
     r"(?:if|when) (?:\w+ ){0,3}(?:left )?(?:unset|unspecified|omitted|not (?:set|given|specified))|"

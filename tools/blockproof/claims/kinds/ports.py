@@ -8,16 +8,16 @@ from blockproof.claims.bench import Bench, Probe, agreement, completed, differen
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.variations import with_value
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import NUMBER, is_negated, number, shown
+from blockproof.claims.wording import NUMBER, is_negated, number, phrases, shown
 from blockproof.manifest import display_condition
 
-_PRESENT = re.compile(
+_PRESENT = phrases(
     r"\b(?:(?P<there>present|appears?|shown|exists?|available|visible|exposed|added|adds?|exposes|enables|"
     r"shows|reveals|creates|brings up|gives the block|to (?:get|see|show|expose|enable|reveal|obtain)|controls|"
     r"toggles|governs|activates|provides|enabled by|turns on|switches on)|absent|hidden|hides|removes?|"
     r"removed|disappears?)\b"
 )
-_ALWAYS = re.compile(
+_ALWAYS = phrases(
     r"\b(?:always (?:present|there|shown|available|exposed|visible|enabled|exists)|"
     r"(?:is|are) (?P<optional>(?:an )?optional)|"
     r"(?:is|are) (?:mandatory|required|not optional|permanent|compulsory)|"

@@ -15,7 +15,7 @@ from blockproof.claims.mistakes import either, is_of_a_config, short, swapped, w
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.trials import CUES, REFUSALS, Trial, says_refused
 from blockproof.claims.variations import tiled, with_input, with_value
-from blockproof.claims.wording import BELOW, NUMBER, number, shown
+from blockproof.claims.wording import BELOW, NUMBER, number, phrases, shown
 from blockproof.signals import Matrix
 
 _GENERAL: list[tuple[str, str]] = [
@@ -48,7 +48,7 @@ _GENERAL: list[tuple[str, str]] = [
     ),
 ]
 _GENERAL_PATTERN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _GENERAL))
-_MAY = re.compile(
+_MAY = phrases(
     r"\b(?:may|can)(?: also| even| safely)? (?:(?:be|contain|hold|include|have|carry) (?:left |an? )?"
     r"(?:nan|missing|inf|negative|zero|non-|un(?:wired|connected)|disconnected|fractional|different num))|"
     r"\b(?:need not|do(?:es)? not (?:need|have) to) (?:have the same|be (?:connected|wired))|"

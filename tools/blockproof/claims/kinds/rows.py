@@ -28,7 +28,7 @@ from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.trials import Trial, says_refused
 from blockproof.claims.variations import of_steps, with_value
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import VALUE, number, shown
+from blockproof.claims.wording import VALUE, number, phrases, shown
 
 _LEFT_OUT = (
     r"left out|leav(?:es?|ing) (?:\w+ ){0,3}out|skip(?:s|ped)?|ignore[sd]?|drop(?:s|ped)?|discard(?:s|ed)?|"
@@ -41,10 +41,10 @@ _COUNTS = (
     r"effect|scored|kept|trained|influences?|(?:takes?|plays?) part|taken into account|processed|"
     r"reach(?:es)?(?= the (?:model|fit|learner))"
 )
-_FATE = re.compile(rf"\b(?:(?P<out>{_LEFT_OUT})|{_COUNTS})\b")
+_FATE = phrases(rf"\b(?:(?P<out>{_LEFT_OUT})|{_COUNTS})\b")
 _OUT = re.compile(rf"\b(?:{_LEFT_OUT})\b")
 _NO_NUMBER = re.compile(r" (?:missing|absent|invalid|unknown|unlabell?ed|no |not |gaps?|errors? and)")
-_STANDS_IN = re.compile(
+_STANDS_IN = phrases(
     r"\b(?:(?P<spreads>propagates?|propagated|poisons?|contaminates?|corrupts?|spreads? (?:in)?to)\b|"
     rf"(?:substitutes|uses|puts) (?P<instead>{VALUE}) (?:for|in place of|instead of)|"
     r"(?:(?:treat|interpret|regard|read|take|count|handle|substitute|replace|fill|impute|clip|clamp|map|convert|"

@@ -47,6 +47,8 @@ def shapes(reading: Reading) -> Iterator[Claim]:
         or re.search(r"refus|reject|default|must", reading.lower)
     ):
         return
+    text = reading.lower
+    is_counted = " per " in text or " for e" in text
     for found in _SHAPE.finditer(reading.text, reading.body) if _MAY_BE_SHAPE.search(reading.text) else ():
         # The list rules have read a bracketed shape in a port's own bullet.
         is_listed = found[1] and reading.sentence.section == PORTS and reading.own_place
@@ -58,23 +60,23 @@ def shapes(reading: Reading) -> Iterator[Claim]:
             # [x,z] may be a vector's contents.
             if any(isinstance(size, int) or size in shape for size in said for shape in place.shapes):
                 yield _shape_claim(reading, found.span(), place, display_shape(said), [said])
-    for found in _ONE_PER.finditer(reading.lower, reading.body):
+    for found in _ONE_PER.finditer(reading.lower, reading.body) if is_counted else ():
         counted = [size for size, name in reading.block.symbols.items() if found["noun"] in str(name).lower()]
         if len(counted) == 1 and (place := _shaped(reading, found.span())):
             said = (counted[0], "*") if found["axis"] == "row" else ("*", counted[0])
             yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
-    for found in _GROWS.finditer(reading.lower, reading.body):
+    for found in _GROWS.finditer(reading.lower, reading.body) if is_counted else ():
         # What the noun counts may be any size, but it is not a fixed one.
         place, axis = _shaped(reading, found.span()), {"row": [0], "column": [1]}.get(found["axis"], [0, 1])
         if place and all(shape[each] == 1 for shape in place.shapes for each in axis):
             yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [])
-    for found in _SIZED.finditer(reading.text, reading.body):
+    for found in _SIZED.finditer(reading.text, reading.body) if "row" in text or "column" in text else ():
         if place := _shaped(reading, found.span()):
             size = found["size"] if len(found["size"]) == 1 and found["size"].isalpha() else None
             count = size or (1 if "single" in found["size"] else int(number(found["size"])))
             said = (count, "*") if found["axis"] == "row" else ("*", count)
             yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
-    yield from _alike(reading)
+    yield from _alike(reading) if "same" in text else ()
     for found in _FORM.finditer(reading.lower, reading.body):
         if place := _shaped(reading, found.span()):
             length = int(number(found["length"])) if found["length"] else "*"
@@ -87,7 +89,7 @@ def shapes(reading: Reading) -> Iterator[Claim]:
             is_single = set(place.shapes) == {(1, 1)} and found["form"] in forms and length != 1
             shaped = [] if is_single else forms.get(found["form"], [(1, 1)])
             yield _shape_claim(reading, found.span(), place, f"a {found['form']}", shaped)
-    for found in _LONG.finditer(reading.text, reading.body):
+    for found in _LONG.finditer(reading.text, reading.body) if "ent" in text or "length" in text else ():
         size, place = found["size"] or found["length"], _shaped(reading, found.span())
         if place and not found["more"]:
             yield _shape_claim(reading, found.span(), place, f"of length {size}", [(size, 1), (1, size)])

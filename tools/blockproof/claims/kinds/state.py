@@ -16,7 +16,7 @@ from blockproof.claims.bench import (
 )
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.variations import of_steps
-from blockproof.claims.wording import STEP, is_negated
+from blockproof.claims.wording import STEP, is_negated, phrases
 
 _PAST = r"(?:past|previous|earlier|prior|preceding|older|old|former|historical|last)"
 _NOW = r"(?:current|present|same|latest|instantaneous|this)"
@@ -35,7 +35,7 @@ _STORE = (
     r"(?:state|memory|history|storage|dynamics|(?<=internal )(?:buffers?|counters?|variables?|registers?))"
 )
 _ACROSS_STEPS = rf"(?:between|across|from (?:one )?|to the next) ?(?:\w+ )?{STEP}"
-_STATELESS = re.compile(
+_STATELESS = phrases(
     r"\b(?:state-?less|state-free|memory-?less|(?:purely |is )(?:combinational|combinatorial|algebraic|static)|"
     r"pure(?:ly)? (?:function(?:al)?|feed-?through|mapping)|history-(?:free|independent)|"
     r"(?:from scratch|rebuilt|re-?fit(?:s|ted)?|re-?train(?:s|ed)|starts (?:over|afresh|anew)|"
@@ -69,7 +69,7 @@ _DRAWS_ON = (
     r"(?:looks? (?:back )?at|uses?|buffers?|stores?|saves?|caches?|retains?|recalls?|rel(?:y|ies) on|"
     r"holds? on ?to|keeps? track of|consults?|tracks?|records? of|knowledge of|memory of)"
 )
-_STATEFUL = re.compile(
+_STATEFUL = phrases(
     rf"\b{_DRAWS_ON} (?:(?:the|its|any|all|a copy of) )*{_RECENT} {_THING}|"
     r"\b(?:smooth|averag|filter|blend|accumulat|integrat|aggregat|debounc)\w* (?:\w+ ){0,3}(?:over|across|with|of) "
     rf"(?:time\b|(?:the |its |all )?{_RECENT} {_THING})|"
@@ -99,7 +99,7 @@ _STATEFUL = re.compile(
     rf"survives?) (?:\w+ ){{0,3}}(?P<over>{_ACROSS_STEPS}))"
 )
 _RUN = r"(?:run|simulation)"
-_BOUNDARY = re.compile(
+_BOUNDARY = phrases(
     rf"\b(?:(?:each|every|new|next|later|following|second|subsequent|another|{_PAST}) (?:new )?{_RUN}s?|"
     rf"(?:start|beginning|end) of (?:a|the) {_RUN}|(?:between|across) (?:\w+ )?{_RUN}s|"
     rf"{_RUN} (?:starts|begins|ends|stops|restarts|is restarted)|(?:one )?{_RUN} (?:to|into) |one {_RUN}|"

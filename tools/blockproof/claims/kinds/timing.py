@@ -23,13 +23,13 @@ from blockproof.claims.bench import (
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.variations import of_steps
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import NUMBER, STEP, is_negated, number
+from blockproof.claims.wording import NUMBER, STEP, is_negated, number, phrases
 from blockproof.manifest import Config
 
 _PERIOD = 3
 _SLOW = f"a sampling time of {_PERIOD} steps"
 _HIT = r"(?:sampl(?:e|ing) (?:hit|instant|time)|hit|sample|tick)"
-_BETWEEN_HITS = re.compile(
+_BETWEEN_HITS = phrases(
     rf"\b(?:between (?:two |its |the |successive |consecutive )*{_HIT}s|(?:until|till|to) the next {_HIT}|"
     rf"(?:steps?|times?) (?:that (?:is|are) not|without|with no|other than) (?:an? )?{_HIT}s?|off-hit|"
     r"(?:from one|outside(?: of)?|away from) (?:the |its )?(?:sample )?hits?|(?:intermediate|"
