@@ -32,8 +32,8 @@ more. The default is <code>30</code>.</li>
 <code>0.05</code>.</li>
 <li><b>Input Bounds</b> – for hddma and hddmw, the least and the greatest continuous value, as a row. The default is
 <code>[]</code>, and they are then estimated.</li>
-<li><b>Bounds Estimation Period</b> – how many continuous values give the bounds, before the warm-up begins: a whole
-number, 2 or more. The default is <code>100</code>.</li>
+<li><b>Bounds Estimation Period</b> – how many continuous values give the bounds, before the warm-up begins, with more
+taken while all are equal: a whole number, 2 or more. The default is <code>100</code>.</li>
 <li><b>Convention</b> – <code>matlab</code> (the default), <code>moa</code> or <code>river</code>, the library whose
 arithmetic to follow where they differ.</li>
 """

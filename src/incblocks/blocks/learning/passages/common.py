@@ -51,7 +51,8 @@ the earliest class.</li>
 """
 
 CROSS_ENTROPY_CHOICE = """
-<li><b>crossentropy</b> – for a network, the negated logarithm of the true class's posterior.</li>
+<li><b>crossentropy</b> – for a network, the negated logarithm of the true class's score, which is its posterior unless
+the bus has a score transform.</li>
 """
 
 EPSILON_CHOICE = """

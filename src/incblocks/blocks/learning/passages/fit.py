@@ -106,7 +106,8 @@ LAST_REFUSALS_AND_EXPORT = [
     """
 <li>Metrics Warmup Period is not a whole number, 0 or more.</li>
 <li>The Initial Model cannot be opened, is another kind of model, has other classes or another number of predictors,
-holds what the bus cannot carry, or comes with a config of the learner that has been changed.</li>
+holds what the bus cannot carry (predictors that are not normal, or linear and kernel learners together), or comes with
+a config of the learner that has been changed.</li>
 """,
     OPTIONAL_INPUT_REFUSALS,
     INFINITE_X_REFUSAL,

@@ -7,7 +7,7 @@ NETWORK_FIELDS = """
 <li><b>Activations</b> (<code>uint16</code>) – their activations, as 0 for none, 1 for relu, 2 for tanh and 3 for
 sigmoid, [1,H].</li>
 <li><b>Mu</b> (<code>double</code>) – the centres that are taken from the predictors, whether given, estimated or found
-in tuning, [P,1].</li>
+by L-BFGS, [P,1].</li>
 <li><b>Sigma</b> (<code>double</code>) – the scales that they are then divided by, [P,1].</li>
 <li><b>Trust</b> (<code>double</code>) – the factor on the last layer's outputs, which L-BFGS lowers while the network
 does not help on new observations, [1,1].</li>
@@ -22,19 +22,20 @@ default is <code>relu</code>.</li>
 for every layer. The default is <code>[]</code>.</li>
 <li><b>Layer Biases</b> – the biases that go with them, as a list with a row for every layer. The default is
 <code>[]</code>.</li>
-<li><b>Layer Weights Initializer</b> – <code>glorot</code> (the default) or <code>he</code>: how weights are drawn at
-the start, unless they are given, and after every reset.</li>
+<li><b>Layer Weights Initializer</b> – <code>glorot</code> (the default) or <code>he</code>: how the weights are drawn
+that training starts from, unless some are given, and that every reset goes back to.</li>
 <li><b>Layer Biases Initializer</b> – <code>zeros</code> (the default) or <code>ones</code>, likewise.</li>
 <li><b>Network Solver</b> – how the weights move:
 <ul>
 <li><b>minibatch-lbfgs</b> (the default) – after each batch, some line-searched steps on all the observations in its
-memory, which is the more accurate.</li>
+memory, which is usually the more accurate once it has been tuned.</li>
 <li><b>freerex</b> – one step for each observation, with no learning rate, which is the cheaper.</li>
 </ul></li>
-<li><b>L2 Regularization</b> – the strength of the penalty on the squared weights. The default is
-<code>1e-5</code>.</li>
-<li><b>Tuning Period</b> – for L-BFGS, how many observations fill the memory and set the scaling before training
-starts. The default is <code>1000</code>.</li>
+<li><b>L2 Regularization</b> – the strength of the penalty on the squared weights, to which L-BFGS adds while new
+observations fare worse than old ones. The default is <code>1e-5</code>.</li>
+<li><b>Tuning Period</b> – for L-BFGS, how many observations go into its memory before training starts. The default is
+<code>1000</code>. With such a period, and no given weights, the solver itself scales the predictors and responses that
+are not standardized.</li>
 <li><b>Network Batch Size</b> – for L-BFGS, how many new observations bring on an update. The default is
 <code>50</code>.</li>
 <li><b>Memory Size</b> – for L-BFGS, how many of the latest observations an update trains on. The default is
@@ -54,12 +55,12 @@ each parameter apart, or to all at once.</li>
 
 NETWORK_STANDARDIZE_BULLET = """
 <li><b>Standardize</b> – <code>auto</code> (the default), <code>off</code> or <code>on</code>: whether each predictor is
-centred and divided by its deviation, which auto does just where Mu is given.</li>
+centred and divided by its deviation before the solver gets it, which auto does just where Mu is given.</li>
 """
 
 RESPONSE_BULLETS = """
 <li><b>Standardize Responses</b> – <code>auto</code> (the default), <code>off</code> or <code>on</code>: whether a
-network learns standardized responses, which auto does just where Response Mean is given.</li>
+network's solver gets standardized responses, which auto does just where Response Mean is given.</li>
 <li><b>Response Mean</b> – given means, one for each response. The default is <code>[]</code>.</li>
 <li><b>Response Standard Deviation</b> – the deviations that go with them. The default is <code>[]</code>.</li>
 <li><b>Response Transform</b> – <code>none</code> (the default), <code>exp</code> or <code>log</code>, which readers

@@ -17,7 +17,7 @@ CLASS_BULLETS = [
 <li><b>Score Transform</b> – <code>auto</code> (the default), <code>none</code>, <code>logit</code>,
 <code>doublelogit</code>, <code>invlogit</code>, <code>sign</code>, <code>symmetric</code>, <code>symmetriclogit</code>,
 <code>ismax</code> or <code>symmetricismax</code>, which readers apply to the scores once the label is chosen. With
-auto, a logistic classifier of two classes gives posteriors, and all other scores stay as they are.</li>
+auto, a logistic classifier gives posteriors unless it is an output code, and all other scores stay as they are.</li>
 """,
 ]
 
@@ -31,7 +31,7 @@ CLASSIFICATION_LEARNER_BULLET = """
 
 EPSILON_BULLET = """
 <li><b>Epsilon</b> – for svm regression, the largest error that costs nothing. The default is <code>auto</code>, which
-is the interquartile range of the estimation period's responses over 13.49, and 0.1 before that is known.</li>
+is the interquartile range of the estimation period's responses over 13.49, or 0.1 while that is unknown or zero.</li>
 """
 
 REGRESSION_LEARNER_BULLETS = [
@@ -48,7 +48,8 @@ REGRESSION_LEARNER_BULLETS = [
 SOLVER_BULLETS = """
 <li><b>Solver</b> – how the coefficients move:
 <ul>
-<li><b>scale-invariant</b> (the default) – ScInOL2, which has no learning rate and does not care about units.</li>
+<li><b>scale-invariant</b> (the default) – ScInOL2, which has no learning rate, and with which a linear learner does not
+care about the predictors' units.</li>
 <li><b>sgd</b> – stochastic gradient descent on mini-batches, with a ridge penalty.</li>
 <li><b>asgd</b> – likewise, but the bus shows the average of all its iterates.</li>
 </ul></li>
@@ -75,9 +76,9 @@ SCALING_BULLETS = [
     """
 <li><b>Standardize</b> – whether each predictor is centred and divided by its deviation:
 <ul>
-<li><b>auto</b> (the default) – where Mu is given, and for sgd or asgd on the predictors themselves, with an estimation
+<li><b>auto</b> (the default) – where Mu is given, and for a linear learner under sgd or asgd that has an estimation
 period and no Beta.</li>
-<li><b>off</b> – never.</li>
+<li><b>off</b> – the solver gets the predictors as they are.</li>
 <li><b>on</b> – by Mu and Sigma, or else by the means and deviations of the estimation period.</li>
 </ul></li>
 """,
@@ -85,10 +86,10 @@ period and no Beta.</li>
 ]
 
 LINEAR_BULLETS = """
-<li><b>Beta</b> – a linear learner's starting coefficients, one for each predictor, with which it predicts at once. The
-default is <code>[]</code>.</li>
-<li><b>Bias</b> – its starting intercept. The default is <code>auto</code>, which is 0, or for a scale-invariant
-regressor the level of the first responses.</li>
+<li><b>Beta</b> – a linear learner's starting coefficients, one for each predictor, with which it predicts at once, and
+which a reset forgets. The default is <code>[]</code>.</li>
+<li><b>Bias</b> – its starting intercept, which a reset forgets too. The default is <code>auto</code>, which is 0, or
+the level of the first responses for a scale-invariant regressor that fits its intercept and has no Beta.</li>
 <li><b>Fit Bias</b> – <code>on</code> (the default) or <code>off</code>, which freezes the intercept.</li>
 """
 
@@ -96,7 +97,8 @@ KERNEL_BULLETS = """
 <li><b>Num Expansion Dimensions</b> – a kernel learner's number of random features. The default is <code>auto</code>,
 which is 32 for each predictor, rounded up to a power of two, and 32,768 at the most.</li>
 <li><b>Kernel Scale</b> – the width of the Gaussian kernel: a number, 1e-100 or more. The default is <code>1</code>, and
-<code>auto</code> stands for half the median distance between the first observations of the estimation period.</li>
+<code>auto</code> stands for half the median nonzero distance between the first observations of the estimation period,
+after any standardizing.</li>
 """
 
 ECOC_BULLETS = """

@@ -10,7 +10,8 @@ ddm keeps the mean m of the values and that mean's deviation s, and the pair at 
 when the sum has passed that best mean by a threshold's worth of that best deviation.
 
 hddma and hddmw cut the values where the mean and its Hoeffding bound together were least. They alarm when the means
-after and before the cut differ by more than the bound at a threshold's significance.
+after and before the cut differ by more than the bound at a threshold's significance. To watch for a fall, each method
+turns the mean's sign.
 
 The kernels are those of the detector objects, so the statuses equal theirs. Nothing in the state grows with the stream.
 
@@ -107,7 +108,9 @@ script builds a placeholder that gives zeros, and reports it.</p>
 <li>A drift anywhere in a step's values is the step's status, and otherwise the last value decides.</li>
 <li>After a drift the statistics go on as they were. To start them again, compare status with 2, and close the loop
 through a Unit Delay.</li>
-<li>Wire the warm flag of Per Observation Loss to enable, or that block's placeholders would be taken for losses.</li>
+<li>Per Observation Loss gives a negative placeholder where it has no loss, which stops a binary detector and misleads a
+continuous one. Its warm flag, wired to enable, keeps out those of the warm-up, but not those of observations with a
+NaN.</li>
 </ul>
 """,
 ]

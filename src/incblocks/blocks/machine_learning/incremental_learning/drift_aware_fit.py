@@ -1,7 +1,8 @@
 """Drift-Aware Fit: any learner, watched by a drift detector and replaced when its losses drift.
 
-A step is DriftAwareLearner's own kernels. While the base learner is in its training period it only learns. Afterwards
-it scores each chunk first, and the detector is given the errors, or for a regressor their squares. The verdict decides:
+A step is DriftAwareLearner's own kernels. Until the base learner is warm and past any finite training period, it only
+learns. Afterwards it scores each chunk first, and the detector is given the errors, or for a regressor their squares.
+The verdict decides:
 
 - stable: any temporary learner is dropped;
 - warning: a temporary learner, begun from nothing, learns the chunk;
@@ -103,7 +104,8 @@ During a warning a temporary learner trains beside it, to take its place if the 
 <li><b>Prior</b> (<code>double</code>) – the priors, [K,1].</li>
 <li><b>CanPredict</b> (<code>bool</code>) – whether it can predict, [1,1].</li>
 <li><b>IsWarm</b> (<code>bool</code>) – whether it is warm, [1,1].</li>
-<li><b>MajorityClass</b> (<code>uint16</code>) – the commonest class, [1,1].</li>
+<li><b>MajorityClass</b> (<code>uint16</code>) – the position in Class Names, from 1, of the class with the most weight,
+[1,1].</li>
 </ul></li>
 <li><b>status</b> (output, <code>uint16</code>) – the latest verdict: 0 for stable, 1 for a warning and 2 for a drift,
 [1,1].</li>
@@ -117,9 +119,9 @@ trained on, [1,1].</li>
 <code>kernel-classification</code>, <code>ecoc-classification</code>, <code>linear-regression</code>,
 <code>kernel-regression</code>, <code>neural-network-classification</code> or <code>neural-network-regression</code>,
 each of which takes those of the configs below that its own Fit block has.</li>
-<li><b>Training Period</b> – how many observations a base learner trains on before it is frozen and watched: a whole
-number, 0 or more. The default is <code>10000</code>, and with <code>inf</code> it never stops training, and is watched
-once it is warm.</li>
+<li><b>Training Period</b> – how many observations a base learner trains on before it is frozen and watched, which also
+waits until it is warm: a whole number, 0 or more. The default is <code>10000</code>, and with <code>inf</code> it never
+stops training, and is watched once it is warm.</li>
 <li><b>Warning Count Limit</b> – how many observations a warning lasts before it counts as a drift: a whole number, 0 or
 more. The default is <code>1400</code>.</li>
 <li><b>Stable Count Limit</b> – how many stable observations pass before the detector is started again on the recent

@@ -68,8 +68,8 @@ division, [P,L].</li>
     PRIOR_FIELD,
     """
 <li><b>CanPredict</b> (<code>bool</code>) – whether any learner has coefficients, [1,1].</li>
-<li><b>IsWarm</b> (<code>bool</code>) – whether all have, every class has been seen, and the estimation and warm-up
-periods are over, [1,1].</li>
+<li><b>IsWarm</b> (<code>bool</code>) – whether all have, every class has been seen or all were given theirs, and the
+estimation and warm-up periods are over, [1,1].</li>
 """,
     CHOICE_FIELDS,
     """

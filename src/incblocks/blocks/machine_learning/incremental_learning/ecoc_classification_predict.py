@@ -54,8 +54,8 @@ DESCRIPTION_HTML = [
     """
 <h3>ECOC Classification Predict</h3>
 <p><i>Machine Learning / Incremental Learning</i></p>
-<p>Classifies observations with the output code on a bus. Each binary learner scores the observation, each class is
-charged for the learners that disagree with it, and the label is the class with the largest score.</p>
+<p>Classifies observations with the output code on a bus. Each binary learner scores the observation, the decoding turns
+those scores into one for each class, and the label is the class with the largest score.</p>
 """,
     MODEL_BULLET,
     TURNABLE_X_BULLET,
@@ -71,7 +71,8 @@ a logistic one is a posterior, [n,L]. Present when <b>Show PBScore Output</b> is
 <code>hinge</code>, <code>linear</code>, <code>exponential</code>, <code>hamming</code>, <code>binodeviance</code>,
 <code>logit</code> or <code>quadratic</code>.</li>
 <li><b>Decoding</b> – <code>auto</code> (the default), which follows the Fit block, or in its place
-<code>lossweighted</code>, <code>lossbased</code> or <code>votes</code>.</li>
+<code>lossweighted</code>, <code>lossbased</code> or <code>votes</code>. Where the Fit block votes, a loss that is
+chosen here makes auto stand for lossweighted.</li>
 <li><b>Show PBScore Output</b> – <code>off</code> (the default) or <code>on</code>. It adds the port pbscore.</li>
 """,
     OBSERVATIONS_IN_BULLET,

@@ -66,10 +66,10 @@ step. The observations pass through the estimation, tuning and warm-up periods, 
 """,
     PRIOR_FIELD,
     """
-<li><b>CanPredict</b> (<code>bool</code>) – whether weights were given, or the estimation period has been passed,
-[1,1].</li>
-<li><b>IsWarm</b> (<code>bool</code>) – whether, besides, the tuning and warm-up periods are over, and every class has
-been seen, [1,1].</li>
+<li><b>CanPredict</b> (<code>bool</code>) – whether weights were given, or an observation has reached the solver after
+any estimation period, [1,1].</li>
+<li><b>IsWarm</b> (<code>bool</code>) – whether, besides, the tuning and warm-up periods are over, and either weights
+were given or every class has been seen since the estimation period, [1,1].</li>
 """,
     CHOICE_FIELDS,
     """

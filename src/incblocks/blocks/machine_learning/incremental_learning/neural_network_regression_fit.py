@@ -63,8 +63,8 @@ step. The observations pass through the estimation, tuning and warm-up periods, 
 <li><b>Offset</b> (<code>double</code>) – what is then added to each output, [Q,1].</li>
 <li><b>ResponseMean</b> (<code>double</code>) – the centres that are added to the outputs at the end, [Q,1].</li>
 <li><b>ResponseStd</b> (<code>double</code>) – the scales that multiply them before that, [Q,1].</li>
-<li><b>CanPredict</b> (<code>bool</code>) – whether weights were given, or the estimation period has been passed,
-[1,1].</li>
+<li><b>CanPredict</b> (<code>bool</code>) – whether weights were given, or an observation has reached the solver after
+any estimation period, [1,1].</li>
 <li><b>IsWarm</b> (<code>bool</code>) – whether, besides, the tuning and warm-up periods are over, [1,1].</li>
 <li><b>ResponseTransform</b> (<code>uint16</code>) – 0 for none, 1 for exp and 2 for log, [1,1].</li>
 """,

@@ -1,7 +1,8 @@
 """Per Observation Loss: each observation's own loss, scored from a model bus.
 
 The scores are those of the learner's Predict block, and the losses those of Update Metrics, with no weights or mean.
-Every loss here is 0 or more, so -1 can stand for one that does not exist.
+No loss here is negative, bar the crossentropy of a score that invlogit has raised above 1, so -1 can stand for one that
+does not exist.
 
 The labels are checked at every step, warm or not: a wrong label stops the run where it first appears, and not a
 warm-up period later. The block keeps nothing between steps.

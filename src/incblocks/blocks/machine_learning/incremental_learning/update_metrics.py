@@ -18,7 +18,8 @@ gone. Nothing in the state grows with the stream.
 
 The kernels are those behind a learner object's update_metrics. Unless the object is naive Bayes with a score transform,
 their figures differ in mincost alone: the block reports the cost that the model expects, and the object the cost that
-its prediction incurs. The block also leaves out an observation with an infinite value, which the object refuses.
+its prediction incurs. The block also leaves out an observation with an infinite predictor, or with a label that is not
+a class, where the object is stricter.
 
 An export prints these kernels, with the metric and the window size baked in, and the figures and the buffer as state.
 """
@@ -108,7 +109,8 @@ response:
 """,
     ERROR_CHOICE,
     """
-<li><b>mincost</b> – the least expected cost of any class. Without a Cost, that is 1 − the largest score.</li>
+<li><b>mincost</b> – for naive Bayes or a network, the least expected cost of any class. Without a Cost, that is 1 − the
+largest score, before any transform.</li>
 """,
     MARGIN_CHOICES,
     CROSS_ENTROPY_CHOICE,
