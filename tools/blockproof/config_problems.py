@@ -1,26 +1,14 @@
 """Config values against a block's schema, for defaults, rigs and diagrams alike."""
 
 import json
-from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from blockproof.block_schema import config_schema
 from blockproof.manifest import Block, Config, Configs
+from blockproof.names import alternatives
 from blockproof.schemas import violation
-
-
-def quoted(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names) or "none"
-
-
-def alternatives(name: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown name: the nearest known one, or all of a few."""
-    known = list(known)
-    if close := get_close_matches(name, known, n=1):
-        return f" (did you mean `{close[0]}`?)"
-    return f" (there are {quoted(known)})" if 1 < len(known) <= 12 else ""
 
 
 def value_problem(config: Config, value: Any) -> str | None:

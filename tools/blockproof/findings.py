@@ -1,8 +1,8 @@
 """Rules, what they find, and the report of a check."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -71,6 +71,12 @@ class Report:
     @property
     def groups(self) -> dict[str, tuple[Finding, ...]]:
         return {name: getattr(self, name) for name in GROUPS}
+
+    def about(self, blocks: Container[str]) -> "Report":
+        groups: dict[str, Any] = {
+            name: tuple(each for each in found if each.block in blocks) for name, found in self.groups.items()
+        }
+        return replace(self, **groups)
 
     @property
     def summary(self) -> dict[str, int]:

@@ -1,14 +1,12 @@
 """One view of a block library, shared by `check` and the pages so that they cannot disagree."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from blockproof.adapter.client import Adapter
-from blockproof.block_names import named_types
 from blockproof.cache import Slot
 from blockproof.checks import BlockFacts, check_library
 from blockproof.claims.verdicts import SentenceResult
@@ -21,6 +19,7 @@ from blockproof.inputs import note_unrepeatable
 from blockproof.ledger.standing import Ledger
 from blockproof.manifest import Block, Manifest
 from blockproof.manifest_reader import read_manifest
+from blockproof.names import named_types
 from blockproof.rig.sample import Sample
 from blockproof.settings import Settings
 from blockproof.workers import seldom_collecting
@@ -33,6 +32,8 @@ class Library:
     settings: Settings
     manifest: Manifest
     facts: Mapping[str, BlockFacts]
+    # The block types that were examined, if not all were.
+    only: Container[str] | None = None
 
     def description(self, block: Block) -> Description | None:
         """None when it is absent or cannot be read; the report says why. ``.html`` is not sanitised."""
@@ -62,8 +63,11 @@ class Library:
 
     @cached_property
     def report(self) -> Report:
+        chosen = [each for name, each in self.facts.items() if self.only is None or name in self.only]
         with seldom_collecting():
-            return check_library(self.settings, self.manifest, list(self.facts.values()), self.ledger)
+            report = check_library(self.settings, self.manifest, chosen, self.ledger)
+        # A part of the library cannot show that a waiver is needless, or a reviewed block gone.
+        return report if self.only is None else report.about(self.only)
 
     @cached_property
     def standings(self) -> Standings | None:
@@ -107,19 +111,12 @@ def load_library(settings: Settings, *, cached: bool = False) -> Library:
     return Library(settings, manifest, {each.block.type: each for each in facts})
 
 
-def check_blocks(settings: Settings, names: Iterable[str]) -> Report:
-    """What a whole check would say of these blocks. It runs no other's probes, and so cannot judge the library."""
+def load_blocks(settings: Settings, names: Iterable[str]) -> Library:
+    """As `load_library`, but only the named blocks are sampled, probed and reported on."""
     with connect(settings) as (manifest, adapter), seldom_collecting():
         only = named_types(names, manifest.by_type, "the library")
-        facts = {
-            each.block.type: each for each in examine(settings, manifest, manifest.blocks, adapter, only)
-        }
-    chosen = [each for name, each in facts.items() if name in only]
-    report = check_library(settings, manifest, chosen, Ledger(settings, manifest, facts))
-    groups: dict[str, Any] = {
-        name: tuple(each for each in found if each.block in only) for name, found in report.groups.items()
-    }
-    return replace(report, **groups)
+        facts = examine(settings, manifest, manifest.blocks, adapter, only)
+    return Library(settings, manifest, {each.block.type: each for each in facts}, only)
 
 
 def _examined(settings: Settings, *, cached: bool) -> tuple[Manifest, list[BlockFacts]]:

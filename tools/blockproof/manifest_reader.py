@@ -2,8 +2,7 @@
 
 import math
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,6 +29,7 @@ from blockproof.manifest import (
     Term,
     TextSource,
 )
+from blockproof.names import repeated
 from blockproof.schemas import schema_violation, validate
 
 Json = dict[str, Any]
@@ -54,10 +54,6 @@ def parse_manifest(document: Any, folder: Path, place: str, fallback: Location |
             raise BlockproofError(f"{place}: at $.blocks[{index}] ({block.type}): {cause}")
     library = document["library"]
     return Manifest(library["name"], library["version"], root, blocks, library.get("unavailable"))
-
-
-def repeated(names: Iterable[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]
 
 
 def parse_rig(entry: Json, location: Location | None = None) -> Rig:

@@ -10,7 +10,7 @@ from typing import Any
 from blockproof.dependencies import Dependencies
 from blockproof.errors import BlockproofError
 from blockproof.files import Location, display_path, read_text, read_toml
-from blockproof.manifest_reader import repeated
+from blockproof.names import repeated
 from blockproof.schemas import validate
 
 DEFAULT_TIMEOUT = 300.0

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from blockproof.cli import conform_modes
+from blockproof.cli import conform_runs
 from blockproof.conformance.suite import load_suite
 from tests.blockproof.conformance.suites import SUITE, case, matrix, miniature, not_passed, report, write
 from tests.blockproof.test_manual import examples, page
@@ -88,7 +88,7 @@ def test_options_that_cannot_be_met(conform, options, words):
 def test_the_suite_is_the_setting_s_or_else_the_shipped_one(cases, blockproof, monkeypatch):
     write("other/suite.json", SUITE)
     write("other/only.json", case(1))
-    monkeypatch.setattr(conform_modes, "shipped_suite_folder", lambda: cases)
+    monkeypatch.setattr(conform_runs, "shipped_suite_folder", lambda: cases)
     for setting, count in (("", 5), ('cases = "other"', 1)):
         Path("blockproof.toml").write_text(setting)
         blockproof("conform", "--adapter", miniature(), "--out", "out")

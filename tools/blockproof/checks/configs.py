@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from blockproof.checks.catalogue import Fault
 from blockproof.checks.facts import BlockFacts, rule
-from blockproof.config_problems import quoted, value_problem
+from blockproof.config_problems import value_problem
 from blockproof.description.model import PARAMETERS, ParameterBullet, Stated
 from blockproof.manifest import Config
+from blockproof.names import quoted
 from blockproof.values import display_value, spells
 
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from blockproof.checks.catalogue import Catalogue, Fault
 from blockproof.checks.json_lines import JsonLines
-from blockproof.config_problems import alternatives, config_problems
+from blockproof.config_problems import config_problems
 from blockproof.files import FileError, Location, read_json, read_text
 from blockproof.manifest import DIRECTIONS, Block, Direction, Manifest
+from blockproof.names import alternatives
 from blockproof.schemas import violation
 
 MAX_BLOCKS = 10_000

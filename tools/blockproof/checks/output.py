@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from blockproof.escaping import inert
 from blockproof.files import Location, display_path
 from blockproof.findings import Finding, Report
 from blockproof.values import counted
@@ -24,11 +25,6 @@ def totals(report: Report) -> str:
         *([f"{len(report.baselined)} in the baseline"] if report.baselined else []),
     ]
     return ", ".join(counts)
-
-
-def inert(line: str) -> str:
-    """A library's names and reasons must not be able to drive the terminal."""
-    return line if line.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
 
 
 def headline(finding: Finding) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from blockproof.checks.catalogue import Fault
 from blockproof.checks.facts import BlockFacts, rule
 from blockproof.checks.pairing import first_out_of_order
-from blockproof.config_problems import quoted
 from blockproof.description.model import PORTS, PortBullet, Stated
 from blockproof.files import Location
 from blockproof.manifest import DIRECTIONS, BusField, Port, Shape, display_condition, display_shape
+from blockproof.names import quoted
 
 _EITHER_SIDE = "Correct whichever side is wrong."
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from blockproof.checks.catalogue import Fault
 from blockproof.checks.facts import BlockFacts, rule
-from blockproof.config_problems import quoted
 from blockproof.description import Description, Unreadable
 from blockproof.description.model import BRIDGE, EXPORT, SECTIONS
+from blockproof.names import quoted
 
 
 def _unreadable(facts: BlockFacts, kind: str, *texts: str) -> Iterator[Fault]:

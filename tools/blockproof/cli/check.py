@@ -5,12 +5,11 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from blockproof.cli.options import add_cache_option, add_library_options, settings_from
+from blockproof.cli.options import add_blocks_option, add_cache_option, add_library_options, settings_from
 from blockproof.errors import BlockproofError
 
 if TYPE_CHECKING:
     from blockproof.cli.outcomes import Outcome
-    from blockproof.findings import Report
     from blockproof.fixing.plan import Plan
     from blockproof.library import Library
     from blockproof.settings import Settings
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     add_library_options(parser)
     add = parser.add_argument
-    add("--blocks", metavar="TYPE", nargs="+", action="extend", help="only these: a type, or its last part")
+    add_blocks_option(parser)
     add("--format", choices=["text", "json", "sarif"], default="text", help="default: %(default)s")
     add("--strict", action="store_true", help="fail on a stale review too")
     add_cache_option(parser)
@@ -39,40 +38,39 @@ def run(args: Namespace) -> int:
     if args.blocks and (writes_baseline or args.fix or args.diff):
         raise BlockproofError("a fix or a baseline needs the whole library, so it takes no --blocks")
     settings = settings_from(args)
-    if args.blocks:
-        from blockproof.library import check_blocks
-
-        return _outcome(args, settings, check_blocks(settings, args.blocks)).show()
     if args.diff:
         return _diff(args, _load(args, settings))
     if args.fix:
-        return _outcome(args, settings, _fixed(args, _load(args, settings)).report).show()
+        return _outcome(args, _fixed(args, _load(args, settings))).show()
     if writes_baseline:
         library = _with_new_baseline(_load(args, settings), grow=args.write_baseline)
-        return _outcome(args, settings, library.report).show()
-    job = f"check {args.format} {args.strict}"
+        return _outcome(args, library).show()
+    job = f"check {args.format} {args.strict} {args.blocks}"
     return unless_unchanged(
         settings,
         job,
-        lambda: _outcome(args, settings, _load(args, settings).report),
+        lambda: _outcome(args, _load(args, settings)),
         cached=not args.no_cache,
     ).show()
 
 
 def _load(args: Namespace, settings: "Settings") -> "Library":
-    from blockproof.library import load_library
+    from blockproof.library import load_blocks, load_library
 
+    if args.blocks:
+        return load_blocks(settings, args.blocks)
     return load_library(settings, cached=not args.no_cache)
 
 
-def _outcome(args: Namespace, settings: "Settings", report: "Report") -> "Outcome":
+def _outcome(args: Namespace, library: "Library") -> "Outcome":
     from blockproof.checks.output import as_json, as_text
     from blockproof.checks.sarif import as_sarif
     from blockproof.cli.outcomes import Outcome
 
+    report = library.report
     status = int(not report.passes(strict=args.strict))
     if args.format == "sarif":
-        return Outcome(status, as_sarif(report, settings, strict=args.strict))
+        return Outcome(status, as_sarif(report, library.settings, strict=args.strict))
     return Outcome(status, as_json(report) if args.format == "json" else as_text(report))
 
 
@@ -96,7 +94,8 @@ def _planned(library: "Library") -> "Plan":
 
 
 def _explain(plan: "Plan", done: str) -> None:
-    from blockproof.checks.output import headline, inert
+    from blockproof.checks.output import headline
+    from blockproof.escaping import inert
 
     for finding, reason in plan.outcomes():
         lines = (

@@ -4,7 +4,7 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from blockproof.cli.options import add_cache_option
+from blockproof.cli.options import add_blocks_option, add_cache_option
 from blockproof.errors import BlockproofError
 
 # For each mode, the options that would have no effect in it.
@@ -44,14 +44,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--timeout", metavar="SECONDS", type=_seconds, help="for one case; default: the setting, or 20")
     add("--batch-size", metavar="N", type=_count, help="the most jobs in one request; default: 500")
 
-    add = parser.add_argument_group("selection").add_argument
+    selection = parser.add_argument_group("selection")
+    add = selection.add_argument
     add(
         "--cases",
         metavar="DIR",
         type=Path,
         help="the suite; default: the setting, or the one that is shipped",
     )
-    add("--blocks", metavar="TYPE", nargs="+", action="extend", help="only these: a type, or its last part")
+    add_blocks_option(selection)
     add("--level", choices=["required", "reference"], help="only this level")
     add("--ids", metavar="ID", nargs="+", action="extend", help="only these cases; * matches anything")
 

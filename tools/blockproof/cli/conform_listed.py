@@ -11,11 +11,11 @@ from blockproof import inputs
 from blockproof.cache import Slot
 from blockproof.cli.conform_runs import launch_from, progress, reported, suite_and_cases, suite_folder
 from blockproof.cli.outcomes import Outcome, kept_if_passed
-from blockproof.config_problems import alternatives
 from blockproof.conformance.grading import Grading, grade_adapter
 from blockproof.conformance.known_failures import read_known_failures
 from blockproof.conformance.report import BADGE, HTML, JSON, JUNIT
 from blockproof.errors import BlockproofError
+from blockproof.names import alternatives
 from blockproof.settings import Implementation, Settings
 
 # The options that can change a report.

@@ -11,7 +11,8 @@ from blockproof.conformance.case import Case
 from blockproof.conformance.report import HTML, Report
 from blockproof.conformance.runner import DEFAULT_BATCH_SIZE, Launch
 from blockproof.conformance.suite import Selection, Suite, load_suite, shipped_suite_folder
-from blockproof.conformance.terminal import as_text, printable
+from blockproof.conformance.terminal import as_text
+from blockproof.escaping import printable
 from blockproof.files import display_path
 from blockproof.settings import Settings
 

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from blockproof.conformance.diff import KINDS, cautions, changes
     from blockproof.conformance.report import JSON, read_report
-    from blockproof.conformance.terminal import printable
+    from blockproof.escaping import printable
 
     old, new = (read_report(path / JSON if path.is_dir() else path) for path in (args.old, args.new))
     found = changes(old, new)

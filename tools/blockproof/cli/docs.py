@@ -32,7 +32,7 @@ def run(args: Namespace) -> int:
 
 def _built(args: Namespace, settings: "Settings") -> "Outcome":
     from blockproof.cli.outcomes import Outcome
-    from blockproof.conformance.terminal import printable
+    from blockproof.escaping import printable
     from blockproof.library import load_library
     from blockproof.pages.contents import totals
     from blockproof.pages.output_folder import OutputFolder

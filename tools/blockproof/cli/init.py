@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from blockproof.conformance.terminal import printable
+    from blockproof.escaping import printable
     from blockproof.files import display_path, write_atomically
     from blockproof.settings import load_settings
 

@@ -1,4 +1,4 @@
-"""The options that say which library a command works on."""
+"""The options that several commands share."""
 
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from pathlib import Path
@@ -13,6 +13,12 @@ def add_library_options(parser: ArgumentParser) -> None:
     source.add_argument("--adapter", metavar="CMD", help="the command that starts the library's adapter")
     source.add_argument(
         "--manifest", metavar="FILE", type=Path, help="the manifest of a library that has no adapter"
+    )
+
+
+def add_blocks_option(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument(
+        "--blocks", metavar="TYPE", nargs="+", action="extend", help="only these: a type, or its last part"
     )
 
 

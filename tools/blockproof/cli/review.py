@@ -5,20 +5,21 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from blockproof.cli.options import add_library_options, settings_from
+from blockproof.cli.options import add_blocks_option, add_library_options, settings_from
 from blockproof.errors import BlockproofError
 
 if TYPE_CHECKING:
     from blockproof.ledger.recording import Item
-    from blockproof.ledger.standing import Ledger
+    from blockproof.library import Library
 
 _LABELS = {"person": "person", "model": "model-labelled", "tool": "tool"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_library_options(parser)
-    add = parser.add_argument_group("listing, which is the default").add_argument
-    add("--blocks", nargs="+", metavar="TYPE", help="only these: a type, or its last part")
+    listing = parser.add_argument_group("listing, which is the default")
+    add = listing.add_argument
+    add_blocks_option(listing)
     add("--all", action="store_true", help="every sentence, not only those that need review")
     add("--format", choices=["text", "json"], help="default: text")
 
@@ -46,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from blockproof.files import display_path
     from blockproof.ledger.recording import prunable, record, save
-    from blockproof.library import load_library
+    from blockproof.library import load_blocks, load_library
 
     reviewer = _reviewer(args)
     settings = settings_from(args)
@@ -55,7 +56,8 @@ def run(args: Namespace) -> int:
         print(f"Rendered {display_path(settings.ledger_file)}")
         return 0
     verdicts = _verdicts(args)
-    ledger = load_library(settings, cached=True).ledger
+    library = load_blocks(settings, args.blocks) if args.blocks else load_library(settings, cached=True)
+    ledger = library.ledger
     if reviewer:
         record(ledger, verdicts, *reviewer)
         print(f"Reviews recorded in {display_path(settings.ledger_file)}: {len(verdicts)}")
@@ -64,7 +66,7 @@ def run(args: Namespace) -> int:
             save(settings, removed=removed)
         print(f"Reviews removed: {len(removed)}")
     else:
-        _list(args, ledger)
+        _list(args, library)
     return 0
 
 
@@ -87,7 +89,7 @@ def _reviewer(args: Namespace) -> tuple[str, str] | None:
 
 def _verdicts(args: Namespace) -> dict[str, tuple[bool, str]]:
     from blockproof.files import display_path, read_json
-    from blockproof.manifest_reader import repeated
+    from blockproof.names import repeated
     from blockproof.schemas import validate
 
     if args.file is None:
@@ -102,14 +104,13 @@ def _verdicts(args: Namespace) -> dict[str, tuple[bool, str]]:
     return {entry["id"]: (entry["verdict"], entry.get("note", "")) for entry in given}
 
 
-def _list(args: Namespace, ledger: "Ledger") -> None:
-    from blockproof.block_names import named_types
-    from blockproof.checks.output import inert
+def _list(args: Namespace, library: "Library") -> None:
+    from blockproof.escaping import inert
     from blockproof.ledger.recording import items
     from blockproof.ledger.standing import STATUSES
 
-    chosen = named_types(args.blocks or (), ledger.standings, "the library")
-    blocks = [block for block in ledger.standings if block in chosen or not chosen]
+    ledger = library.ledger
+    blocks = [block for block in ledger.standings if library.only is None or block in library.only]
     every = items(ledger, blocks).values()
     entries = [_entry(item) for item in every if args.all or item.standing.status == "unchecked"]
     if args.format == "json":

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from blockproof.cli.options import add_cache_option, add_library_options, settings_from
+from blockproof.cli.options import add_blocks_option, add_cache_option, add_library_options, settings_from
 from blockproof.errors import BlockproofError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     add_library_options(parser)
     add_cache_option(parser)
-    parser.add_argument("--blocks", nargs="+", metavar="TYPE", help="only these: a type, or its last part")
+    add_blocks_option(parser)
     parser.add_argument("--out", metavar="DIR", type=Path, help="the folder, in place of the samples setting")
     parser.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if a sample is stale, missing or orphaned"
@@ -75,7 +75,7 @@ def _sampled(args: Namespace, settings: "Settings") -> "Outcome":
 
 
 def _chosen(manifest: "Manifest", names: list[str] | None) -> list["Block"]:
-    from blockproof.block_names import named_types
+    from blockproof.names import named_types
 
     if not manifest.blocks:
         raise BlockproofError("the library has no blocks to sample")

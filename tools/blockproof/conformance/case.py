@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from blockproof.adapter.messages import Completed, Job, Refused
-from blockproof.config_problems import alternatives
 from blockproof.errors import BlockproofError
+from blockproof.names import alternatives
 from blockproof.schemas import validate
 from blockproof.signals import Matrix, Signal, decode_signals, matrices
 

@@ -5,8 +5,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from blockproof.adapter.messages import PROTOCOL
 from blockproof.conformance.case import LEVELS
 from blockproof.conformance.report import Report
-from blockproof.conformance.terminal import explanation, printable
+from blockproof.conformance.terminal import explanation
 from blockproof.conformance.verdicts import Result, Verdict
+from blockproof.escaping import printable
 
 
 def as_junit(report: Report) -> str:

@@ -14,7 +14,7 @@ from blockproof.conformance.suite import Suite
 from blockproof.conformance.verdicts import Result, Verdict
 from blockproof.errors import BlockproofError
 from blockproof.files import display_path, read_json
-from blockproof.manifest_reader import repeated
+from blockproof.names import repeated
 from blockproof.schemas import validate
 
 REPORT_FORMAT = "blockproof-report"

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from blockproof.block_names import named_types
-from blockproof.config_problems import alternatives
 from blockproof.conformance.case import Case, content_hash, parse_case
 from blockproof.errors import BlockproofError
 from blockproof.files import display_path, read_json
-from blockproof.manifest_reader import repeated
+from blockproof.names import alternatives, named_types, repeated
 from blockproof.schemas import data_folder, validate
 
 SUITE_FILE = "suite.json"

@@ -1,18 +1,12 @@
 """A report for a terminal."""
 
-import re
 import textwrap
 
 from blockproof.conformance.report import Report, describe_tally
 from blockproof.conformance.verdicts import FAULTS, Result, Verdict
+from blockproof.escaping import printable
 
 MAX_LISTED = 20
-# Neither a terminal nor XML should be handed these.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def explanation(result: Result) -> str:

@@ -9,8 +9,9 @@ from markupsafe import Markup
 from blockproof.conformance.case import LEVELS
 from blockproof.conformance.comparison import Divergence
 from blockproof.conformance.report import Report, describe_tally, tally
-from blockproof.conformance.terminal import explanation, printable
+from blockproof.conformance.terminal import explanation
 from blockproof.conformance.verdicts import FAULTS, Result, Verdict
+from blockproof.escaping import printable
 from blockproof.files import read_text
 from blockproof.manifest import Block
 from blockproof.pages.plots import Plot, Trace, plot

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blockproof.config_problems import alternatives, config_problems
+from blockproof.config_problems import config_problems
 from blockproof.manifest import Block, Link, Manifest, Rig
-from blockproof.manifest_reader import repeated
+from blockproof.names import alternatives, repeated
 from blockproof.rig.stimuli import MAX_NUMBERS, stimulus_shapes
 
 

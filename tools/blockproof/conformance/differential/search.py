@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from blockproof.adapter.messages import Completed, Job, Refused, Unsupported
-from blockproof.block_names import named_types
 from blockproof.conformance.case import Case, Expectation
 from blockproof.conformance.comparison import first_difference
 from blockproof.conformance.differential import findings
@@ -20,6 +19,7 @@ from blockproof.conformance.verdicts import FAULTS, Answer, Result, Unanswered, 
 from blockproof.errors import BlockproofError
 from blockproof.files import display_path
 from blockproof.manifest import Block, Manifest
+from blockproof.names import named_types
 
 DEFAULT_EXAMPLES = 100
 
