@@ -11,8 +11,8 @@ from suite import REPOSITORY
 
 BLOCK = "src/incblocks/blocks/machine_learning/incremental_learning/update_metrics.py"
 MINCOST = (
-    "<li><b>mincost</b> – the least expected cost of any class. "
-    "Without a Cost, that is 1 − the largest score.</li>"
+    "<li><b>mincost</b> – for naive Bayes or a network, the least expected cost of any class. "
+    "Without a Cost, that is 1 − the\nlargest score, before any transform.</li>"
 )
 
 
