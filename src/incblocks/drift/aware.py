@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from incblocks.drift.detectors import HDDMA, METHODS, DriftDetector, DriftStatus, HoeffdingDetector
 from incblocks.drift.detectors import drift_detector as detector_named
 from incblocks.errors import InputError, OptionError, SavedModelError
-from incblocks.kernels.drift_aware import DriftAware, Watch, is_training
+from incblocks.kernels.drift_aware import DriftAware, Watch, is_training, is_watching
 from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.records import Floats, refuse_if_too_large
 from incblocks.learners import display, options
@@ -223,6 +223,9 @@ class DriftAwareLearner(Model, learner=True):
     def _fit_in_python(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         # The detector must see the responses as a Python transform leaves them.
         return self._score_then_train(engine, x, y, w, {})
+
+    def _cold_chunk(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
+        return self._base._score({}, x, y, w) if engine.call(is_watching) else engine.chunk(len(x))
 
     def _become(self, other: Self) -> None:
         self._base._become(other._base)

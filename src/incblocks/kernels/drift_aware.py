@@ -10,6 +10,7 @@ from incblocks.kernels.detectors.detector import DRIFT, STABLE, WARNING, Detecto
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Losses
 from incblocks.kernels.model import (
+    can_predict,
     count_outputs,
     is_warm,
     prediction,
@@ -23,6 +24,10 @@ from incblocks.kernels.runtime.clearing import clear, copy_state
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats, Record, learned, option, part, scratch
 from incblocks.kernels.status import OK
+
+# A classifier is not warm while a class is rare or gone, which may be for ever. One that always trains is
+# watched all the same, this many rows after its warm-up period.
+PATIENCE = 200
 
 
 class Watch(Record):
@@ -53,7 +58,10 @@ class DriftAware(Record):
 
 @kernel
 def is_watching(model: DriftAware) -> bool:
-    return is_warm(model.base) and bool(model.base.num_trained >= model.watch.training_period)
+    rows_past = model.base.num_trained - model.watch.training_period
+    if model.watch.always_trains and rows_past >= PATIENCE:
+        return can_predict(model.base)
+    return is_warm(model.base) and bool(rows_past >= 0)
 
 
 @kernel
@@ -63,7 +71,8 @@ def is_training(model: DriftAware) -> bool:
 
 @implements(is_warm, DriftAware)
 def is_base_warm(model: DriftAware) -> bool:
-    return is_warm(model.base)
+    """Or watched, since either way its rows must be scored."""
+    return is_warm(model.base) or is_watching(model)
 
 
 @implements(reset, DriftAware)
@@ -181,6 +190,17 @@ def train_one(model: Any, chunk: Any, x: Floats, y: Floats, w: Floats, start: in
     return train(model, chunk, x, y, w, start, stop)
 
 
+@kernel
+def train_unjudged(
+    model: DriftAware, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int
+) -> int:
+    """A chunk with no losses may bring a class that is still awaited, which both models must then know."""
+    status = OK
+    if model.watch.has_temporary:
+        status = train_one(model.temporary, chunk, x, y, w, start, stop)
+    return train_one(model.base, chunk, x, y, w, start, stop) if status == OK else status
+
+
 @implements(train, DriftAware, inline=True)
 def watch_and_train(
     model: DriftAware, chunk: Any, x: Floats, y: Floats, w: Floats, start: int, stop: int
@@ -193,7 +213,7 @@ def watch_and_train(
     if was_watching:
         count = remember(state, chunk.losses)
         if count == 0:
-            return OK
+            return OK if is_warm(model.base) else train_unjudged(model, chunk, x, y, w, start, stop)
         verdict = judge(state, model.detector, chunk.losses, count)
     status = OK
     if verdict == STABLE:

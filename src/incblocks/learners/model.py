@@ -110,12 +110,17 @@ class Model(Saveable):
     ) -> Any:
         # A Python function may raise, so all of them run before anything changes.
         scored = self._learner._score_if_warm(losses, x, y, w)
+        chunk = scored or self._cold_chunk(engine, x, y, w)
         status = engine.call(kernels.prepare_to_fit, x, y, w)
         if status:
             return status
         if scored and losses:
             call(kernels.measure, engine.base, scored, x, 0)
-        return engine.call(kernels.train, scored or engine.chunk(len(x)), x, y, w, 0, len(x))
+        return engine.call(kernels.train, chunk, x, y, w, 0, len(x))
+
+    def _cold_chunk(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
+        """The work space for training a learner that is not warm."""
+        return engine.chunk(len(x))
 
 
 def _fit(engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:

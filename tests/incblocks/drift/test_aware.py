@@ -153,6 +153,27 @@ def test_a_regressor_answers_with_the_mean_while_it_estimates_after_a_drift(make
     assert model.base_learner.predict(X[:2]).tolist() == [0, 0]
 
 
+@pytest.mark.parametrize("metrics", [None, lambda C, S, cost: 1 - S[C > 0]], ids=["compiled", "function"])
+def test_a_class_that_is_rare_or_gone_does_not_blind_a_learner_that_always_trains(metrics):
+    x = np.random.default_rng(0).normal(size=(640, 1))
+    y = np.where((x[:, 0] > 0) ^ (np.arange(640) // 300 == 1), "high", "low").astype(object)
+    # New classes come in a calm and in a warning, and the fifth never does.
+    y[250], y[306] = "rare", "late"
+    base = ib.NaiveBayesClassifier(max_num_classes=5, metrics=metrics, **PERIODS)
+    detector = ib.HDDMA(warning_threshold=0.1, drift_threshold=1e-9)
+    model = ib.DriftAwareLearner(base, drift_detector=detector, training_period=math.inf)
+    fitted, tested = copy.copy(model), copy.copy(model)
+    statuses = ib.evaluate(model, x, y).drift_status
+    first, second = np.flatnonzero(statuses == DRIFT)
+    assert (300 < first < 340, 600 < second < 640, statuses[306]) == (True, True, WARNING)
+    assert [fitted.fit(*row).drift_status for row in zip(x, y, strict=True)] == statuses.tolist()
+    for row in zip(x, y, strict=True):
+        tested.update_metrics_and_fit(*row)
+    assert_equal(state_of(tested), state_of(model))
+    assert model.base_learner.class_names == ["high", "low", "rare", "late"]
+    assert not model.is_warm
+
+
 def levelled(seed):
     X, y, w = stream(seed)
     return np.column_stack([X[:, 0], np.arange(480) // 2]), y, w
