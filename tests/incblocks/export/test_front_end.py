@@ -170,12 +170,7 @@ def test_every_kernel_is_reached_by_an_export_or_known_to_serve_only_the_library
     codes = ib.ECOCClassifier(max_num_classes=3, learners=kernel, prior="uniform", num_predictors=1)
     one_label = ib.NaiveBayesClassifier(max_num_classes=2).fit([1], ["a"])
     sgd, regressor = ib.LinearClassifier(solver="sgd", num_predictors=1), ib.LinearRegressor(num_predictors=1)
-    sizes = {"num_predictors": 1, "standardize": True}
-    networks = [
-        ib.NeuralNetworkRegressor(num_responses=1, **sizes),
-        ib.NeuralNetworkClassifier(max_num_classes=2, training_options="freerex", **sizes),
-    ]
-    for model in (ib.DriftAwareLearner(codes), sgd, regressor, one_label, *networks):
+    for model in (ib.DriftAwareLearner(codes), sgd, regressor, one_label):
         model_files(model, "python", "model", False, None)
     for detector in (ib.DDM(), ib.HDDMA(), ib.HDDMW()):
         detector_files(detector, "python", "detector")

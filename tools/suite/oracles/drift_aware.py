@@ -41,7 +41,12 @@ class Watcher:
 
     @property
     def is_watching(self) -> bool:
-        is_warm = bool(as_bus([self.base.fields()]).fields["IsWarm"].values.item())
+        fields = as_bus([self.base.fields()]).fields
+        is_warm, can_predict = (bool(fields[name].values.item()) for name in ("IsWarm", "CanPredict"))
+        has_waited = self.base.count >= self.configs.get("Metrics Warmup Period", 1000) + 200
+        if math.isinf(self.period) and has_waited and can_predict and not is_warm:
+            self.branches.add("watched though cold")
+            return True
         if not is_warm and self.base.count >= self.period:
             self.branches.add("trains on until warm")
         return is_warm and (math.isinf(self.period) or self.base.count >= self.period)

@@ -36,6 +36,7 @@ RULES_OF_BRANCHES = {
     "warning limit": "aware.warning aware.drift",
     "no losses": "",
     "trains on until warm": "",
+    "watched though cold": "",
 } | {f"soft reset gives {status}": "aware.soft-reset" for status in range(3)}
 
 
@@ -179,6 +180,14 @@ def _branches() -> Iterator[Case]:
     ]
     for name, title, branches, script, changes in scripts:
         yield _takes(name, title, branches, _scripted(script), usual | dict(changes), "detect.ddm")
+    yield _takes(
+        "absent-class",
+        "A class never comes: the errors just before row 210 pass unseen, and those after it are a drift",
+        "watched though cold, restart",
+        _scripted("." * 205 + "xxxxx" + "." * 10 + "x" * 10, 10),
+        usual | {"Class Names": [1, 2, 3], PERIOD: "inf", WARMUP: 10},
+        "detect.ddm",
+    )
     inputs = _scripted("......... x.. ... ... ... xx? x.x .xx xxx xxx xxx", 3)
     yield _takes(
         "chunks",

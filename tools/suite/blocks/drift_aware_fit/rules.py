@@ -17,8 +17,10 @@ RULES = [
         "Until the base is warm and its count reaches `Training Period` (10,000), it fits each whole chunk, and the "
         "status is stable. So a period below the warm-up is in effect raised to it. After that the base is only "
         "watched, and `IsTraining` is 0. With a period of `inf`, it is watched once it is warm, but goes on fitting "
-        "every chunk, and `IsTraining` stays 1.",
-        "Read literally, MathWorks' page would never watch a model that always trains.",
+        "every chunk, and `IsTraining` stays 1. If it can predict, it is then also watched once its count is 200 "
+        "past the warm-up period, warm or not.",
+        "Read literally, MathWorks' page would never watch a model that always trains. A class that is rare or gone "
+        "must not keep a model from being watched.",
     ),
     Rule(
         "aware.watching",
