@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from incblocks.errors import IncblocksError, InputError, LimitError, NotFittedError, SavedModelError
+from incblocks.errors import IncblocksError, InputError, LimitError, SavedModelError
 from incblocks.kernels import model as kernels
 from incblocks.kernels import prequential
 from incblocks.kernels import status as codes
@@ -28,6 +28,7 @@ from incblocks.learners.data.targets import Targets
 from incblocks.learners.engine import Engine
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
+from incblocks.learners.refusals import error_for
 from incblocks.learners.saving import Snapshot, argument_names
 from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
 
@@ -291,19 +292,7 @@ class Learner(Model):
     def _error(
         self, engine: Engine, status: int, x: Floats, y: Floats = NO_WEIGHTS, w: Floats = NO_WEIGHTS
     ) -> IncblocksError:
-        """The error that a kernel's refusal stands for."""
-        row, column = engine.state.fault.row, engine.state.fault.column
-        reason = codes.EXPLANATIONS[status]
-        if status == codes.NOT_FITTED:
-            return NotFittedError(f"{reason}: call fit first")
-        if status == codes.DIVERGED:
-            return InputError(reason)
-        if status == codes.BAD_WEIGHT:
-            return InputError(f"{reason}: weights[{row}] is {w[row, 0]}")
-        if status in (codes.INFINITE_LABEL, codes.UNKNOWN_LABEL):
-            return InputError(self._targets.complaint(status, row, float(y[row, column])))
-        name = f" (column {engine.names[column]!r})" if engine.names else ""
-        return InputError(f"{reason}: X[{row}, {column}]{name} is {x[row, column]}")
+        return error_for(status, engine, self._targets, x, y, w)
 
     def _arguments(self) -> dict[str, Any]:
         given = {**self._settings.arguments(), **self._own_options(), "num_predictors": self._engine.width}
