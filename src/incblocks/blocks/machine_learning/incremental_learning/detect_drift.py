@@ -3,7 +3,8 @@
 At each sample hit:
 
 1. If reset is above 0, the detector is cleared.
-2. Unless enable turns it off, each value joins the statistics in order, and is tested if the detector is warm.
+2. Unless enable turns it off, each value in turn goes to the bounds while they are being estimated. Otherwise it joins
+   the statistics, and is tested if the detector is warm.
 3. The outputs are read from the detector. So they hold while it is fed nothing, and a reset shows at once.
 
 ddm keeps the mean m of the values and that mean's deviation s, and the pair at which their sum was least. It alarms

@@ -167,8 +167,8 @@ losses alone: a whole number, 0 or more. The default is <code>40000</code>.</li>
     """
 <li>The Initial Model is a saved DriftAwareLearner, which also brings its detector, its limits and all that they have
 seen, or a saved learner to be wrapped. Base Learner must name its kind.</li>
-<li>After a drift the bus is cold, and an Update Metrics block behind it starts again, unless the temporary learner has
-outlasted its own warm-up. To restart that block at every drift, compare status with 2 and feed that to it.</li>
+<li>After a drift the bus is cold, and an Update Metrics block behind it starts again, unless the learner that takes
+over is warm already. To restart that block at every drift, compare status with 2 and feed that to it.</li>
 </ul>
 """,
 ]

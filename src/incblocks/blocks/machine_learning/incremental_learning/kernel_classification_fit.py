@@ -3,8 +3,8 @@
 The features are Fastfood's (Le, Sarlos and Smola, 2013). The standardized predictors are padded with zeros to a power
 of two, D, and repeated in enough blocks of D entries to give half as many angles as there are features: E entries in
 all, with the blocks interleaved. Each block goes through Signs, a Hadamard transform, Permutation, Gaussians, another
-transform, and Lengths. The features are the angles' cosines and then their sines, scaled to unit length. The draws
-are made once, from Random State.
+transform, and Lengths. The features are the angles' cosines and then their sines, scaled to unit length, less the last
+sine if their number is odd. The draws are made once, from Random State.
 
 A step checks its data, then applies reset, then fits, then writes the bus. The arithmetic is KernelClassifier's own
 kernels, so the block and the object agree to the last bit.

@@ -109,7 +109,7 @@ change in the stream.</p>
 <ul>
 <li>Stateless: the outputs depend only on the inputs at the same sample hit.</li>
 <li>An observation with a NaN predictor or a NaN label cannot be scored, and its loss reads −1. So does that of
-any other to which a Predict block would give NaN scores.</li>
+any other to which a Predict block would give NaN scores, before any transform.</li>
 <li>Put a Unit Delay on the bus, so that the loss is that of an observation the model has not yet learned from.</li>
 """,
     LOSSES_NOTE,
