@@ -3,7 +3,9 @@
 try:
     from incblocks.sklearn.estimators import Classifier, Regressor
 except ModuleNotFoundError as error:
-    error.add_note("incblocks.sklearn needs scikit-learn: pip install scikit-learn")
+    error.add_note(
+        "incblocks.sklearn needs scikit-learn: run pip install '.[sklearn]' in a clone of incblocks"
+    )
     raise
 from incblocks.sklearn.exemptions import expected_failed_checks
 

@@ -15,7 +15,9 @@ from incblocks.learners.network.state import trusted_layers
 try:
     from onnx import TensorProto, helper, numpy_helper
 except ImportError:
-    raise ExportError("to_onnx needs the onnx package: pip install onnx") from None
+    raise ExportError(
+        "to_onnx needs the onnx package: run pip install '.[onnx]' in a clone of incblocks"
+    ) from None
 
 # The first set in which ONNX Runtime has all these operators for doubles.
 _OPERATOR_SET = 14

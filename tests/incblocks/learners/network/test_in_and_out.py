@@ -98,7 +98,7 @@ def test_what_has_no_graph_is_refused(monkeypatch):
         ib.NeuralNetworkRegressor(response_transform="exp").fit(X[:5], Y[:5]).to_onnx()
     monkeypatch.setitem(sys.modules, "onnx", None)
     monkeypatch.delitem(sys.modules, "incblocks.learners.network.onnx_graph", raising=False)
-    with pytest.raises(ib.ExportError, match="pip install onnx"):
+    with pytest.raises(ib.ExportError, match=r"pip install '\.\[onnx\]'"):
         ib.NeuralNetworkRegressor().fit(X[:5], Y[:5]).to_onnx()
 
 
