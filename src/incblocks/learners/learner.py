@@ -250,10 +250,9 @@ class Learner(Model):
             return np.concatenate(answers)
 
     def _answer_dense(self, answer: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
-        if x.size < CELLS_FOR_A_THREAD or self._has_callables or not isinstance(answer, MethodType):
-            return answer(x)
-        if not self.can_predict:
-            # A copy of a drift-aware learner's base would give another stand-in.
+        # Until it can predict, a copy of a drift-aware learner's base would give another stand-in.
+        is_for_one_thread = x.size < CELLS_FOR_A_THREAD or self._has_callables or not self.can_predict
+        if is_for_one_thread or not isinstance(answer, MethodType):
             return answer(x)
         return in_threads(answer.__func__, self, x, self._engine.state.nbytes)
 
