@@ -26,7 +26,7 @@ def with_room_for_levels(state: R, max_levels: int | None) -> tuple[R, int]:
 
 
 def _resized(record: R, sizes: dict[str, int]) -> R:
-    values: dict[str, Any] = {field.name: getattr(record, field.name) for field in record.fields}
+    values: dict[str, Any] = record.field_values()
     values |= {f.name: _resized(values[f.name], sizes) for f in record.fields if f.role is Role.PART}
     if not isinstance(record, Categories):
         return type(record)(**values)

@@ -4,12 +4,12 @@ from typing import Any
 
 from incblocks.kernels.elementary import exp, is_nan
 from incblocks.kernels.linear.features import fill_features
-from incblocks.kernels.linear.scaling import Scaling
 from incblocks.kernels.model import Queue
 from incblocks.kernels.random import Generator
 from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Ints, Record, derived, learned, option, part, scratch
+from incblocks.kernels.scaling import Scaling
 
 HINGE = 0
 LOGISTIC = 1

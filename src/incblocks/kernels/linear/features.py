@@ -7,11 +7,11 @@ vectors. Entry r of block b is stored at r × blocks + b, so each butterfly of H
 from typing import Any
 
 from incblocks.kernels.elementary import TWO_PI, sine_of_turns
-from incblocks.kernels.linear.scaling import Scaling, standard_size, standardise
 from incblocks.kernels.order_statistics import quantile, sort
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import sqrt
 from incblocks.kernels.runtime.records import Floats, Ints, Record, derived, drawn, learned, option, scratch
+from incblocks.kernels.scaling import Scaling, standard_size, standardise
 
 # The automatic scale looks at the distances between this many rows.
 ROWS_FOR_SCALE = 200

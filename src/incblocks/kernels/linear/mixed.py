@@ -11,11 +11,11 @@ from incblocks.kernels.linear.features import (
     known_size,
 )
 from incblocks.kernels.linear.scale_invariant import ScaleInvariant, bet_on_rows, largest_importance
-from incblocks.kernels.linear.scaling import Scaling, standard_size, standardise
 from incblocks.kernels.linear.training import finish_solver, solve, usual_importance
 from incblocks.kernels.model import Queue
 from incblocks.kernels.runtime.marks import implements
 from incblocks.kernels.runtime.records import Floats, Ints, Record, option, part
+from incblocks.kernels.scaling import Scaling, standard_size, standardise
 
 
 class EitherSolver(Record):

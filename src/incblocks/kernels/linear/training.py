@@ -5,12 +5,12 @@ from typing import Any
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.linear.bank import EPSILON_AT_FIRST, EPSILON_INSENSITIVE, Bank, is_estimating
 from incblocks.kernels.linear.features import finish_features
-from incblocks.kernels.linear.scaling import ESTIMATED, add_to_scaling, finish_scaling
 from incblocks.kernels.model import Queue
 from incblocks.kernels.order_statistics import quantile, sort
 from incblocks.kernels.random import shuffle
 from incblocks.kernels.runtime.marks import generic, inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats
+from incblocks.kernels.scaling import ESTIMATED, add_to_scaling, finish_scaling
 from incblocks.kernels.status import OK
 
 

@@ -3,10 +3,9 @@
 from typing import Any
 
 from incblocks.kernels import classifier, regressor
+from incblocks.kernels.class_queue import queue_rows
 from incblocks.kernels.classes import Classes
 from incblocks.kernels.classifier import Classifier
-from incblocks.kernels.linear.classifiers import queue_rows
-from incblocks.kernels.linear.scaling import Scaling, add_to_scaling, finish_scaling
 from incblocks.kernels.model import Queue
 from incblocks.kernels.network.forward import Network, network_responses, network_scores
 from incblocks.kernels.network.gradient import Objective
@@ -14,6 +13,7 @@ from incblocks.kernels.regressor import Regressor
 from incblocks.kernels.rows import is_complete, weight_of
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats, Ints, Record, learned, option, part, scratch
+from incblocks.kernels.scaling import Scaling, add_to_scaling, finish_scaling
 from incblocks.kernels.status import OK
 
 

@@ -163,6 +163,10 @@ class Record:
         parts = tuple((f.name, getattr(self, f.name).layout) for f in self.fields if f.role is Role.PART)
         return Layout(type(self).__name__, self.fields, parts)
 
+    def field_values(self) -> dict[str, Any]:
+        """What to give a constructor, for a record that shares this one's arrays and parts."""
+        return {field.name: getattr(self, field.name) for field in self.fields}
+
     def walk(self) -> Iterator[tuple["Record", Field]]:
         """Every field that holds numbers, here and in nested records, with the record that has it."""
         for field in self.fields:

@@ -13,9 +13,9 @@ from incblocks.kernels.linear.descent import Descent
 from incblocks.kernels.linear.features import ROWS_FOR_SCALE, Predictors, RandomFeatures
 from incblocks.kernels.linear.mixed import EitherFeatures, EitherSolver
 from incblocks.kernels.linear.scale_invariant import ScaleInvariant
-from incblocks.kernels.linear.scaling import ESTIMATED, GIVEN, UNSCALED, Scaling
 from incblocks.kernels.random import SECOND_MODULUS, Generator
 from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
+from incblocks.kernels.scaling import ESTIMATED, GIVEN, UNSCALED, Scaling
 from incblocks.learners.bank.members import Member
 from incblocks.learners.seeds import legacy_random
 

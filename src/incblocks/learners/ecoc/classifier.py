@@ -221,4 +221,4 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
 
 def _replaced(record: Record, **changes: Any) -> Record:
     """A record that shares this one's arrays and parts."""
-    return type(record)(**{field.name: getattr(record, field.name) for field in record.fields} | changes)
+    return type(record)(**record.field_values() | changes)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from incblocks.errors import SavedModelError
-from incblocks.kernels.linear.scaling import ESTIMATED, Scaling
 from incblocks.kernels.network.forward import Network, network_sizes, new_network
 from incblocks.kernels.network.freerex import FreeRex
 from incblocks.kernels.network.gradient import Objective
@@ -17,6 +16,7 @@ from incblocks.kernels.network.recency import Recency
 from incblocks.kernels.network.training import Trainer, is_estimating, rows_trained
 from incblocks.kernels.network.tuning import Tuning
 from incblocks.kernels.runtime.records import Floats, Record, Role, refuse_if_too_large
+from incblocks.kernels.scaling import ESTIMATED, Scaling
 from incblocks.learners.network.design import Design, Layers
 from incblocks.learners.network.solvers import FreeRexOptions, MiniBatchLBFGSOptions
 from incblocks.learners.seeds import legacy_random

@@ -14,11 +14,11 @@ from incblocks.kernels.linear.bank import (
 )
 from incblocks.kernels.linear.classifiers import BINARY_HAMMING, BINARY_LOSS_CODES, BINARY_QUADRATIC, VOTING
 from incblocks.kernels.linear.features import RandomFeatures
-from incblocks.kernels.linear.scaling import ESTIMATED, GIVEN, UNSCALED
 from incblocks.kernels.rows import LARGEST
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Record, option, part, signal
+from incblocks.kernels.scaling import ESTIMATED, GIVEN, UNSCALED
 from incblocks.kernels.status import OK, UNDEFINED_LOSS
 from incblocks.learners.ecoc.decoding import DECODINGS
 

@@ -112,7 +112,7 @@ def rebuilt(record: Record, *writable: str, **given: Any) -> Any:
 
     An array that is given as None is allocated afresh.
     """
-    values = {field.name: getattr(record, field.name) for field in record.fields} | given
+    values = record.field_values() | given
     kind: Any = type(record)
     return _with_writable(kind, writable)(**{name: v for name, v in values.items() if v is not None})
 
