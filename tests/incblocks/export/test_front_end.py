@@ -8,14 +8,17 @@ import numpy as np
 import pytest
 
 import incblocks as ib
+from incblocks.blocks.core.registry import block_types
 from incblocks.diagram.document import Diagram
 from incblocks.export.exporting import detector_files, diagram_files, model_files
 from incblocks.export.front import specialiser
 from incblocks.export.rendering import render
 from incblocks.kernels.runtime import marks
 from incblocks.kernels.runtime.primitives import floor, sqrt
+from tests.incblocks.diagram.sketch import LOSS, TYPES, XY, Sketch, stream
 from tests.incblocks.export import diagrams, models, specimens
 from tests.incblocks.export.running import as_csv, batch, each_language, numbers_of
+from tests.incblocks.learners.configurations import MIXED_LEARNERS
 
 ROWS = [[0.0, 0.0], [-0.0, 1.0], [0.5, -2.0], *(np.random.default_rng(0).normal(size=(20, 2)) * 3).tolist()]
 
@@ -136,6 +139,7 @@ def test_leaving_the_subset_is_an_error_that_names_the_file_and_line(
 LIBRARY_ONLY = {
     # Whole chunks and streams, where an export takes a row.
     *("fit", "predict", "update_metrics", "update_metrics_and_fit", "evaluate", "note_predictions"),
+    *("evaluate_by_row", "evaluate_stream", "evaluate_chunk", "count_regressor_outputs"),
     *(
         "watch_each",
         "watch_weighted",
@@ -145,16 +149,46 @@ LIBRARY_ONLY = {
         "prepare_base_again",
     ),
     # An export asks a drift-aware learner's base directly.
-    *("test_base", "base_prediction", "is_base_warm", "is_training"),
-    # `expand` and `predict_binary_scores`, which an export does not offer.
-    *("expand_rows", "learner_scores"),
+    *("test_base", "base_prediction", "is_base_warm", "count_base_outputs"),
+    # `expand`, `distribution_parameters` and a detector's `variance`, which an export does not offer.
+    *("expand_rows", "level_probability", "variance_of_values"),
     # `loss` and `logp`, which an export does not offer.
     *("mean_loss", "log_probabilities", "log_orderings", "log_factorial"),
-    # For a score transform that is a Python function.
-    "rescore_margins",
+    # For a score transform or a binary loss that is a Python function.
+    *("rescore_margins", "has_given_scores", "take_scores"),
     # The tables of `simulate`.
     *("read_signal", "write_signal"),
 }
+
+
+def other_learners():
+    sizes = {"num_predictors": 2, "standardize": True}
+    for method in ("coordinate-wise", "l2-norm"):
+        solver = ib.training_options("freerex", update_method=method)
+        yield ib.NeuralNetworkClassifier(max_num_classes=2, training_options=solver, **sizes)
+    yield ib.DriftAwareLearner(ib.NeuralNetworkRegressor(num_responses=1, **sizes))
+    yield ib.DriftAwareLearner(ib.LinearRegressor(**sizes))
+    mixed = {"learners": MIXED_LEARNERS, "decoding": "votes", "update_binary_learner_metrics": True}
+    yield ib.ECOCClassifier(max_num_classes=3, num_predictors=2, **mixed)
+
+
+def other_diagrams():
+    x, y = stream(8)
+    two, three = {"Class Names": [1, 2]}, {"Class Names": [1, 2, 3]}
+    for kind, classes, loss in (
+        ("Linear_Classification", two, {}),
+        ("ECOC_Classification", three, {}),
+        ("Neural_Network_Classification", three, {}),
+        ("Linear_Regression", {}, {"Loss Function": "epsiloninsensitive"}),
+        ("Neural_Network_Regression", {}, {"Loss Function": "squarederror"}),
+    ):
+        configs = block_types()[TYPES[f"{kind}_Predict"]].CONFIGS
+        shown = {config.name: "on" for config in configs if config.name.startswith("Show")}
+        shown |= {"Binary Loss": "hinge"} if kind.startswith("ECOC") else {}
+        sketch = Sketch().feed(x=x, y=y).add("Fit", f"{kind}_Fit", classes, **XY)
+        sketch.add("Predict", f"{kind}_Predict", classes | shown, mdl="Fit.mdl", x="x.y")
+        yield sketch.add("Loss", LOSS, classes | loss, mdl="Fit.mdl", **XY)
+    yield diagrams.shipped("drift_aware")
 
 
 def test_every_kernel_is_reached_by_an_export_or_known_to_serve_only_the_library(tmp_path, monkeypatch):
@@ -174,8 +208,11 @@ def test_every_kernel_is_reached_by_an_export_or_known_to_serve_only_the_library
         model_files(model, "python", "model", False, None)
     for detector in (ib.DDM(), ib.HDDMA(), ib.HDDMW()):
         detector_files(detector, "python", "detector")
-    for sketch in diagrams.all_diagrams(tmp_path).values():
+    for model in other_learners():
+        model_files(model, "python", "model", False, None)
+    for sketch in (*diagrams.all_diagrams(tmp_path).values(), *other_diagrams()):
         diagram_files(Diagram(sketch.document), "python", "diagram")
     # A generic kernel's own body is only a default, which no learner need use.
     left = marks.KERNELS - reached - marks.GENERATED_SOURCES.keys() - marks.IMPLEMENTATIONS.keys()
-    assert {kernel.__name__ for kernel in left if kernel.__module__.startswith("incblocks.")} == LIBRARY_ONLY
+    names = {kernel.__name__ for kernel in left if kernel.__module__.startswith("incblocks.")}
+    assert names == LIBRARY_ONLY, sorted(names ^ LIBRARY_ONLY)
