@@ -151,3 +151,11 @@ def test_opposite_things_in_the_same_words(fake, described, bannered, contradict
     fake.edit(GAIN, GAIN_NOTE, f"<p>Stateless. {described}</p>")
     fake.edit(GAIN, "It keeps no state", f"{bannered} It keeps no state")
     assert [each.code for each in reported(fake)] == ["S8"] * contradicts
+
+
+@pytest.mark.parametrize(("listed", "codes"), [("The <b>Gain</b> would silence it.", []), ("Never.", ["S9"])])
+def test_with_no_adapter_a_refusal_may_be_listed_in_other_words(fake, listed, codes):
+    fake.edit(GAIN, "A <b>Gain</b> of zero.", listed)
+    fake.edit(GAIN, 'Gain is zero"}],', 'Gain is exactly equal to zero"}],')
+    without_adapter(fake)
+    assert [each.code for each in fake.load().report.findings] == codes

@@ -110,16 +110,27 @@ def _is_worded(refusal: Refusal, block: Block, sentences: list[str]) -> bool:
     return any(2 * len(wanted & _stems(each)) >= len(wanted) for each in named)
 
 
+def _is_touched_on(refusal: Refusal, block: Block, sentences: list[str]) -> bool:
+    """Whether a sentence has one of the names in the refusal's own words."""
+    names = [*(each.name for each in block.ports), *block.with_defaults()]
+    patterns = [re.compile(rf"(?<!\w){re.escape(name)}(?!\w)") for name in names]
+    return any(each.search(text) for each in patterns if each.search(refusal.when) for text in sentences)
+
+
 @rule("S9", "refusal not listed", "Add the condition under When a run is refused.")
 def refusal_not_listed(facts: BlockFacts) -> Iterator[Fault]:
     """Each declared refusal is listed: a listed condition provokes its code, or a sentence that provokes no other has
-    the words of its `when`."""
+    the words of its `when`. Where nothing can run, it is enough that a sentence has a name from its `when`."""
     if not (facts.block.refusals and facts.audit and (section := facts.section(_REFUSALS))):
         return
     listed = [each for each in facts.audit if each.sentence.section == _REFUSALS]
     provoked = {code for each in listed for claim in each.claims for code in claim.refusals}
     unproved = [each.sentence.text for each in listed if not any(claim.refusals for claim in each.claims)]
+    was_probed = any(claim.outcome != "untested" for each in listed for claim in each.claims)
     for refusal in facts.block.refusals:
+        # With no probe to tie a sentence to a code, different words are no evidence of a gap.
+        if not was_probed and _is_touched_on(refusal, facts.block, unproved):
+            continue
         if refusal.code not in provoked and not _is_worded(refusal, facts.block, unproved):
             message = (
                 f"the code declares the refusal `{refusal.code}` ({refusal.when}), but the description does "
