@@ -64,6 +64,7 @@ def _own_variants(kind: Kind) -> Iterator[Variant]:
         yield Variant("defaults", "Both periods are 1,000 observations", stream_for(kind, 32, 7, 333, 1), {})
         inputs = stream_for(kind, 33, 8)
         level = inputs | {"y": edited(inputs["y"], dict.fromkeys(range(5), 2))}
+        yield Variant("two-responses", "The quartiles of two responses are the two", inputs, {ESTIMATION: 2})
         yield Variant("no-spread", "Equal responses leave Epsilon at 0.1", level, {ESTIMATION: 4})
         yield Variant(
             "at-the-kink",

@@ -201,8 +201,17 @@ def _branches() -> Iterator[Case]:
         "soft-reset-in-chunks",
         "The stable count is of observations, and the buffer wraps inside a chunk",
         "soft reset gives 0",
-        _scripted("...... x.x.xx..x.x...xx..", 2),
+        _scripted("...... xx.xxx.xx..x.xx.xx..", 2),
         usual | soft,
+        "detect.ddm",
+    )
+    inputs = _scripted("...... x..... ...... .xxxx.x...x..x")
+    yield _takes(
+        "reset-in-a-calm",
+        "A reset clears the stable count and the buffer",
+        "soft reset gives 1",
+        inputs | {"reset": signal(np.arange(inputs["x"].steps) == 12)},
+        usual | soft | RESET_ON,
         "detect.ddm",
     )
     inputs = _scripted("...... x....... xx ...... x....... xxxxxxx")

@@ -113,6 +113,14 @@ def _own_variants(kind: Kind) -> Iterator[Variant]:
         {"x": signal([[[1]] * 10] * 3), "y": edited(columns([[1.5] * 10] * 3), {(0, 0): 20})},
         FREEREX | given_layers(99, 1, 1, 1) | {"Activations": "none"},
     )
+    light = {"Layer Weights": [[[0.3, -0.2]], [[0.25]]], "Layer Biases": [[0.1], [0]], "Activations": "tanh"}
+    inputs = stream_for(kind, 99, 6, 2)
+    yield Variant(
+        "small-weights",
+        "The penalty rises though the squared weights sum to less than 1",
+        inputs | {"y": signal((inputs["y"].values / 10 - 0.3).round(3))},
+        light | SMALL_STEPS | {TUNING: 0},
+    )
     for name, solver in WORKED_SOLVERS.items():
         yield Variant(
             f"worked-{name}",

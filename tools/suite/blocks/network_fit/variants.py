@@ -125,6 +125,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
             TUNING: 0,
             BATCH: inputs["x"].shape[0],
             "Iterations Per Batch": 1,
+            MEMORY: 262,
         },
     )
     if not kind.is_regression:
@@ -142,7 +143,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
             stream_for(kind, 80, 8, 2) | {"y": signal((5 + decimals(Random(80), (8, 2, 1))).round(2))},
             SMALL_STEPS | {TUNING: 0, MEMORY: 12, "Activations": "tanh"},
         )
-        inputs = measured(97, 4, 8, responses=2)
+        inputs = measured(97, 6, 8, responses=2)
         yield Variant(
             "level-shift",
             "The second response jumps, and the offset follows at once",
