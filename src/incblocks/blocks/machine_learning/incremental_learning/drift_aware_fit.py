@@ -1,8 +1,8 @@
 """Drift-Aware Fit: any learner, watched by a drift detector and replaced when its losses drift.
 
-A step is DriftAwareLearner's own kernels. Until the base learner is warm and past any finite training period, it only
-learns. Afterwards it scores each chunk first, and the detector is given the errors, or for a regressor their squares.
-The verdict decides:
+A step is DriftAwareLearner's own kernels. Until the base learner is warm and past its training period, it only learns.
+One that always trains stops waiting for a missing class 200 rows after its warm-up. Once watched, it scores each chunk
+first, and the detector is given the errors, or for a regressor their squares. The verdict decides:
 
 - stable: any temporary learner is dropped;
 - warning: a temporary learner, begun from nothing, learns the chunk;
@@ -121,7 +121,7 @@ trained on, [1,1].</li>
 each of which takes those of the configs below that its own Fit block has.</li>
 <li><b>Training Period</b> – how many observations a base learner trains on before it is frozen and watched, which also
 waits until it is warm: a whole number, 0 or more. The default is <code>10000</code>, and with <code>inf</code> it never
-stops training, and is watched once it is warm.</li>
+stops training, and is watched once it is warm, or soon after its warm-up period if a class has still not come.</li>
 <li><b>Warning Count Limit</b> – how many observations a warning lasts before it counts as a drift: a whole number, 0 or
 more. The default is <code>1400</code>.</li>
 <li><b>Stable Count Limit</b> – how many stable observations pass before the detector is started again on the recent
@@ -169,6 +169,8 @@ losses alone: a whole number, 0 or more. The default is <code>40000</code>.</li>
 seen, or a saved learner to be wrapped. Base Learner must name its kind.</li>
 <li>After a drift the bus is cold, and an Update Metrics block behind it starts again, unless the learner that takes
 over is warm already. To restart that block at every drift, compare status with 2 and feed that to it.</li>
+<li>While a regressor estimates, as it may again after a drift, the object answers with the mean response so far. The
+bus does not carry that mean, so a Predict block keeps to its own stand-in.</li>
 </ul>
 """,
 ]
