@@ -53,6 +53,13 @@ def test_a_misreading_whose_text_is_not_there_once_is_an_error(faults, tmp_path,
         misreadings.misreadings(tmp_path)
 
 
+def test_every_misreading_still_fits_the_source():
+    package = REPOSITORY / "src" / "incblocks"
+    for fault in misreadings.misreadings(package):
+        ast.parse(fault.planted_in(package))
+
+
+@pytest.mark.slow
 def test_the_command_tells_a_caught_fault_from_one_that_changes_nothing():
     def outcome(name):
         command = [sys.executable, "-m", "suite", "faults", "--only", name, "--count", "1", "--jobs", "200"]

@@ -178,7 +178,12 @@ def _decodings(kind: Kind, block: Block) -> Iterator[Case]:
         ),
         shown,
     )
-    level = {"Beta": np.zeros((2, 3)), "Bias": [0, 1.5, 0.25], "BinaryLoss": 3, "Decoding": (0, 2)}
+    level: dict[str, Any] = {
+        "Beta": np.zeros((2, 3)),
+        "Bias": [0, 1.5, 0.25],
+        "BinaryLoss": 3,
+        "Decoding": (0, 2),
+    }
     yield block.runs(
         "no-margin", "A margin of 0, by hamming and by votes", rules, _inputs(kind, 49, 2, **level), shown
     )
