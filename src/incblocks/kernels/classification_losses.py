@@ -12,7 +12,7 @@ from incblocks.kernels.classifier import (
     decide,
     stand_in_class,
 )
-from incblocks.kernels.elementary import exp, log, softplus
+from incblocks.kernels.elementary import exp, is_nan, log, softplus
 from incblocks.kernels.metrics import Losses, track
 from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import labelled_weight
@@ -110,6 +110,9 @@ def score_rows(
         decide(model, decision, x, i)
         weight = labelled_weight(y, w, i)
         truth = find_class(model.classes, y[i, 0]) if weight > 0.0 and decision.top != NO_CLASS else NO_CLASS
+        # A transform can make NaN of a score, which would spoil the cumulative mean for good.
+        if truth != NO_CLASS and is_nan(decision.scores[truth]):
+            truth = NO_CLASS
         chunk.choices[row] = decision.choice
         chunk.truths[row] = truth
         chunk.weights[row] = weight

@@ -290,3 +290,9 @@ def test_a_first_row_at_the_means_does_not_make_the_next_prediction_wild(kind):
     model = kind(learner="leastsquares", standardize=True, estimation_period=2, random_state=0)
     model.fit([[-1.0], [1.0], [1e-9]], [0.0, 0.0, 1.0])
     assert abs(model.predict([[1.0], [-1.0]])).max() < 2
+
+
+def test_a_row_whose_transformed_score_is_nan_is_left_out_of_the_losses():
+    model = ib.LinearClassifier(class_names=[0, 1], beta=[1.0], prior="uniform", score_transform="invlogit")
+    # The scores of class 1 are log(0.5 / 0.5), and NaN.
+    assert model.loss([[0.5], [3.0]], [1, 1], loss_fun="quadratic") == 1

@@ -78,7 +78,7 @@ NEEDS_WORKSPACE_OBJECT = (
     "and the script does not make that object from this block's configs."
 )
 
-NO_COUNTERPART = Bridge("none", caveat="Simulink has no such block.")
+NO_COUNTERPART = Bridge("none", caveat="We know of no such block in Simulink.")
 
 # What a block gives where an object gives NaN.
 NO_VALUE = -1.0
