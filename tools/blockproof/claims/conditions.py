@@ -47,6 +47,14 @@ _STAND_IN = re.compile(
     r"(?:(?:replaced|imputed|filled(?: in)?|substituted) with|(?:clipped|clamped|mapped|converted) to|like|"
     r"(?:treated|counted|taken) (?:as|like)[\w ]*) $"
 )
+_COUNTED = re.compile(
+    r"(?: (?:distinct|different|unique|input|more))?[ -](?:columns?|rows?|elements?|entr(?:y|ies)|dimensions?|"
+    r"observations?|samples?|steps?|class(?:es)?|fields?|signals?|channels?|times|wide|long)\b"
+)
+# "More than one weight" is a count, but "a zero weight" is a value.
+_COUNTED_VALUES = re.compile(
+    r"(?: (?:distinct|different|unique))? (?:value|predictor|feature|label|response|weight)s?\b"
+)
 _THE_INPUT = re.compile(r"\b(?:inputs?|data|samples?|values?|signal)\b")
 
 
@@ -119,7 +127,7 @@ def bad_values(reading: Reading) -> list[BadValue]:
             start,
         ):
             continue
-        if _STAND_IN.search(text, 0, start):
+        if _STAND_IN.search(text, 0, start) or _is_count(predicate):
             continue
         if ahead and not (predicate["stranger"] or "").startswith(("not", "isn")):
             about = ahead[:1]
@@ -146,6 +154,14 @@ def bad_values(reading: Reading) -> list[BadValue]:
             _bad_value(predicate, (min(first, start), max(last, end)), place) for first, last, place in about
         ]
     return found
+
+
+def _is_count(predicate: re.Match[str]) -> bool:
+    """Whether its number is followed by what it counts, as in "more than one column"."""
+    after = predicate.string[predicate.end() :]
+    if predicate.lastgroup in ("above", "below", "outside"):
+        return bool(_COUNTED.match(after) or _COUNTED_VALUES.match(after))
+    return predicate.lastgroup == "zero" and bool(_COUNTED.match(after))
 
 
 def _bad_value(predicate: re.Match[str], span: Span, place: Place) -> BadValue:

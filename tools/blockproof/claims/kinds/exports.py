@@ -70,6 +70,10 @@ _FAILS = re.compile(
     r"except|other than|apart from|(?<=target )but|(?<=language )but|skips|omits|aborts?|error|excluded|ruled out|"
     r"(?:left out of|omitted from|absent from) the (?:export |list of )?targets)\b"
 )
+_MAY_FAIL = re.compile(
+    r"\b(?:end(?:s|ed)?|halt(?:s|ed)?|terminate[sd]?|stopped|failed|aborted|cancel(?:s|led)?|exits?|quits?|"
+    r"gives? up|raises?|throws?|declines?|complains?|message|diagnostic|exception|failure|refusal)\b"
+)
 _DENIES = re.compile(r"\b(?:not|no|never|cannot|neither|none|without)\b|n't")
 _VERIFIED = re.compile(r"\b(?:verif\w+|pass(?:es)?|tested|conform\w*)\b")
 _NO_EXPORT = re.compile(
@@ -114,6 +118,8 @@ def targets(reading: Reading) -> Iterator[Claim]:
             )
         ]
         clause = text[start:end]
+        if _is_unclear(clause):
+            continue
         can = bool(_FAILS.search(clause)) == bool(_DENIES.search(clause))
         if (
             start
@@ -164,6 +170,13 @@ def targets(reading: Reading) -> Iterator[Claim]:
                 f"its export to {name} is verified",
                 partial(_exports, name, True, True),
             )
+
+
+def _is_unclear(clause: str) -> bool:
+    """An export that "ends with a message" may have worked, and "stops and writes no file" is no double negative."""
+    if fails := _FAILS.search(clause):
+        return bool(_DENIES.search(clause)) and not is_negated(clause, fails.start())
+    return bool(_MAY_FAIL.search(clause))
 
 
 def _no_others(others: list[str], _: Bench) -> Judgement:

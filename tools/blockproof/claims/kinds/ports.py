@@ -6,6 +6,7 @@ from functools import partial
 
 from blockproof.claims.bench import Bench, Probe, agreement, completed, difference, judged, series, settled
 from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.sentences import Span
 from blockproof.claims.variations import with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import NUMBER, is_negated, number, phrases, shown
@@ -31,6 +32,10 @@ _ABSENT = re.compile(
     r"(?:weighs?|(?:taken|treated|counts?|counted) as|weights?(?: (?:of|is|are))?|defaults? to|assumed(?: to be)?|"
     rf"set to) (?P<value>{NUMBER})"
 )
+_JOINT = re.compile(
+    r"(?:;|,? \b(?:and|but|yet|whereas|so|without)\b) (?:(?:the|an?) )?(?:(?:port|input|output) )?"
+)
+_LAST_ITEM = re.compile(r"(?: (?:port|input|output)s?)*(?:[.,;]|$| (?:and|when|if|only|with|to)\b)")
 _ONE_EACH = re.compile(r"one port for each of ")
 
 
@@ -44,10 +49,12 @@ def ports(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     if not (_PRESENT.search(text) or "port for each" in text or _ALWAYS.search(text)):
         return
+    verb = _ALWAYS.search(text, reading.body) or _PRESENT.search(text, reading.body)
+    start, end = _clause_of(reading, verb.start()) if verb else (reading.body, len(text))
     named = [
         place
         for each in reading.mentions
-        if each.start >= reading.body
+        if start <= each.start < end
         for place in each.places[:1]
         if not place.field and place.element is None
     ]
@@ -110,10 +117,23 @@ def ports(reading: Reading) -> Iterator[Claim]:
     words = f"`{place.name}` is {'there' if there else 'absent'} when `{config.name}` is {value}"
     yield Claim(
         "effect",
-        (found.start(), len(text.rstrip("."))),
+        (found.start(), min(end, len(text.rstrip(".")))),
         words,
         lambda _: judged(is_right, "the manifest", seen),
     )
+
+
+def _clause_of(reading: Reading, verb: int) -> Span:
+    """The words that belong to the verb at this position. An "and" in a list of names ends no clause."""
+    text, start = reading.lower, reading.body
+    ends = {each.start: each.end for each in reading.mentions}
+    for joint in _JOINT.finditer(text, start):
+        is_named = joint.end() in ends and " and " in joint[0]
+        if joint.start() > verb and not (is_named and _LAST_ITEM.match(text, ends[joint.end()])):
+            return start, joint.start()
+        if joint.start() < verb and not (is_named and joint.start() in ends.values()):
+            start = joint.end()
+    return start, len(text)
 
 
 @recogniser("weigh taken treated count default assumed set", needs="run")

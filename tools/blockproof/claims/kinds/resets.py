@@ -44,6 +44,12 @@ _CLAUSE_END = re.compile(
     r"\band (?=leaves|keeps|then|does|(?:only |just )?(?:clears|wipes|resets|preserves))"
 )
 _NAMES_RESET = re.compile(r"\breset(?:ting|s(?= (?:do|are|have|leave|keep)))?\b(?<!block is reset)")
+_NO_RESET = re.compile(
+    r"\b(?:(?:while|when(?:ever)?|if|as long as|provided|with|and)(?: there is| there's)? no|without|unless|until|"
+    r"barring|between|absence of)(?: (?:an?|any|the|next|it|is|there|you|block))* reset|"
+    r"\b(?:while|when(?:ever)?|if|as long as|provided|and) (?:\w+ ){0,3}(?:(?:not|never) reset|"
+    r"reset (?:\w+ ){0,2}(?:not|never|absent|inactive)\b)"
+)
 _TRIGGER = re.compile(
     rf"(?:(?:{ABOVE}) ?(?P<above>{NUMBER})|(?:{BELOW}) ?(?P<below>{NUMBER})|\b(?P<sign>positive|negative|"
     r"non-?zero)\b|"
@@ -92,6 +98,9 @@ def reset(reading: Reading) -> Iterator[Claim]:
             )
     is_own = port and reading.sentence.bullets[-1:] == (port.name,)
     if not port or not (is_own or _NAMES_RESET.search(text)) or re.search(r"\b(?:run|simulation)s?\b", text):
+        return
+    # What happens for want of a reset says nothing of what one does.
+    if _NO_RESET.search(text):
         return
     yield from _values(reading, port)
     starts = [reading.body, *(found.end() for found in _CLAUSE_END.finditer(text, reading.body))]
