@@ -272,7 +272,7 @@ JOBS = (
         blocks=lambda stream: ("ECOC_Classification", _linear_blocks(stream)[1]),
     ),
     _FREEREX,
-    _regressor(_FREEREX, blocks=lambda _: ("Neural_Network_Regression", {"Solver": "freerex"})),
+    _regressor(_FREEREX, blocks=lambda _: ("Neural_Network_Regression", {"Network Solver": "freerex"})),
     _LBFGS,
     _regressor(_LBFGS),
 )

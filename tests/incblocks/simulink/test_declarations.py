@@ -16,7 +16,7 @@ def test_a_bridge_claims_no_more_than_it_maps(name):
     block = block_types()[name]
     bridge = block.BRIDGE
     unmapped = {config.name for config in block.CONFIGS} - set(bridge.parameters)
-    assert bridge.path or bridge.caveat == "Simulink has no such block."
+    assert bridge.path or bridge.caveat == "We know of no such block in Simulink."
     assert bridge.caveat if bridge.support != "full" else not (unmapped or bridge.gaps)
     if bridge.support != "none":
         counts = [bridge.parameters[port.for_each].name for port in block.PORTS if port.for_each]

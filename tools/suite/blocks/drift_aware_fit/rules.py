@@ -10,7 +10,7 @@ RULES = [
         "block. The detector has the configs of Detect Drift, with binary input for a classifier and continuous for a "
         "regressor. The outputs are the base's bus, the drift `status`, `IsTraining`, and the base's count towards its "
         "warm-up, `NumTrainingObservations`. Where `reset` is above 0, everything starts again first.",
-        "Simulink has no such block. This one follows MathWorks' `incrementalDriftAwareLearner`.",
+        "We know of no such block in Simulink. This one follows MathWorks' `incrementalDriftAwareLearner`.",
     ),
     Rule(
         "aware.training",

@@ -115,7 +115,8 @@ INFINITE_Y_REFUSAL = """
 
 NO_COUNTERPART_BRIDGE = """
 <h4>Simulink bridge</h4>
-<p>None. We know of no such block in Simulink, so the script builds a placeholder that gives zeros, and the report lists it.</p>
+<p>None. We know of no such block in Simulink, so the script builds a placeholder that gives zeros, and the report
+lists it.</p>
 """
 
 WORKSPACE_BRIDGE = """
