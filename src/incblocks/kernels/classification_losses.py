@@ -99,6 +99,14 @@ def loss_of(code: int, decision: Decision, truth: int) -> float:
     return margin_loss(code, decision.scores[truth])
 
 
+@kernel
+def needs_scores(chunk: ScoredChunk) -> bool:
+    for m in range(chunk.num_metrics):
+        if chunk.loss_codes[m] >= BINOMIAL_DEVIANCE:
+            return True
+    return False
+
+
 @implements(any_model.score_rows, Classifier, inline=True)
 def score_rows(
     model: Classifier, chunk: ScoredChunk, x: Floats, y: Floats, w: Floats, start: int, stop: int
@@ -110,15 +118,15 @@ def score_rows(
         decide(model, decision, x, i)
         weight = labelled_weight(y, w, i)
         truth = find_class(model.classes, y[i, 0]) if weight > 0.0 and decision.top != NO_CLASS else NO_CLASS
+        chunk.losses.errors[row] = (
+            NAN if truth == NO_CLASS else loss_of(CLASSIFICATION_ERROR, decision, truth)
+        )
         # A transform can make NaN of a score, which would spoil the cumulative mean for good.
-        if truth != NO_CLASS and is_nan(decision.scores[truth]):
+        if truth != NO_CLASS and is_nan(decision.scores[truth]) and needs_scores(chunk):
             truth = NO_CLASS
         chunk.choices[row] = decision.choice
         chunk.truths[row] = truth
         chunk.weights[row] = weight
-        chunk.losses.errors[row] = (
-            NAN if truth == NO_CLASS else loss_of(CLASSIFICATION_ERROR, decision, truth)
-        )
         for m in range(chunk.num_metrics):
             chunk.losses.values[row, m] = (
                 NAN if truth == NO_CLASS else loss_of(chunk.loss_codes[m], decision, truth)

@@ -296,3 +296,4 @@ def test_a_row_whose_transformed_score_is_nan_is_left_out_of_the_losses():
     model = ib.LinearClassifier(class_names=[0, 1], beta=[1.0], prior="uniform", score_transform="invlogit")
     # The scores of class 1 are log(0.5 / 0.5), and NaN.
     assert model.loss([[0.5], [3.0]], [1, 1], loss_fun="quadratic") == 1
+    assert model.loss([[0.5], [-3.0]], [1, 1], loss_fun="classiferror") == 0.5
