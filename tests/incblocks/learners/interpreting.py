@@ -23,8 +23,11 @@ def _import_everything():
     """A module that was first imported while kernels are patched would keep the patches."""
     for name in incblocks.__all__:
         getattr(incblocks, name)
-    for module in pkgutil.walk_packages(incblocks.blocks.__path__, "incblocks.blocks."):
-        importlib.import_module(module.name)
+    for package in map(
+        importlib.import_module, ("incblocks.kernels", "incblocks.blocks", "incblocks.export")
+    ):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
 
 
 def interpret(monkeypatch):
