@@ -49,6 +49,9 @@ def races(rows: int) -> Iterator[tuple[Race, Job, Size]]:
             is_main = job.name in _MAIN_JOBS
             if size in OTHER_SIZES and not (is_main and (not size.classes or job.num_classes > 2)):
                 continue
+            # With over a thousand learners, the peers would take minutes.
+            if job.name == "ECOC, one against one" and (size.classes or 0) > 20:
+                continue
             length = min(rows, _MOST_CELLS // size.predictors) * size.length
             new_stream = partial(
                 _stream, job.new_stream, length, size.predictors, size.classes or job.num_classes
@@ -98,7 +101,7 @@ def _whole_stream(job: Job) -> dict[str, Contestant]:
 
 def _learning(job: Job, size: Size) -> Iterator[Entry]:
     # scikit-learn takes 0.3 ms a call, so it can lead only where the others are slow or absent.
-    slow = _sklearn(job, 1) if size.predictors > 100 or (size.classes or 0) > 20 or not _by_row(job) else {}
+    slow = _sklearn(job, 1) if size.predictors > 100 or not _by_row(job) else {}
     yield BY_ROW, ours.calls(job.ours, 1), _by_row(job) | slow
     rivals = _sklearn(job, CHUNK)
     if job.river and job.river_takes_chunks:
