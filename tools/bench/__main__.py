@@ -60,7 +60,9 @@ def main() -> int:
     for repeats in (1, 10) if not args.only else ():
         held = memory.bytes_held(gaussian_classes(args.rows, 60, 5), repeats)
         print(f"A model holds {held:,} bytes after {repeats * args.rows:,} rows.")
-    return 0 if all(cell.has_learned for cell in cells) else 1
+    # At other sizes a peer may be unable to learn, and the tables say so.
+    usual = ("", *map(str, races.USUAL_SIZES))
+    return 0 if all(cell.has_learned for cell in cells if cell.size in usual) else 1
 
 
 sys.exit(main())

@@ -13,6 +13,8 @@ from bench.ours import Maker, in_frames
 from bench.streams import Stream
 from bench.timing import Contestant, in_process
 
+_FIRST_ROWS = 20
+
 
 def _dictionaries(stream: Stream) -> list[tuple[dict[int, float], Any, Any]]:
     return [(dict(enumerate(x.tolist())), y, weight) for x, y, weight in stream.rows()]
@@ -69,6 +71,9 @@ def sklearn(
 ) -> Contestant:
     def prepare(stream: Stream) -> Callable[[], Any]:
         chunks = stream.chunks(min(size, len(stream) // 2))
+        if size == 1:
+            # One against one cannot predict until each of its learners has had a row.
+            chunks[:_FIRST_ROWS] = stream.first(_FIRST_ROWS).chunks(_FIRST_ROWS)
         first, *rest = in_frames(chunks) if as_frames else chunks
         expand = new_expansion(stream).fit(first[0]).transform if new_expansion else lambda X: X
         classes = {"classes": stream.class_names} if stream.num_classes else {}
