@@ -34,7 +34,7 @@ class Cell(NamedTuple):
         if not self.has_learned:
             return "not learned"
         places = 0 if self.ratio >= 10 else 1 if self.ratio >= 1 else 2
-        text = f"{self.ratio:,.{places}f} {_INITIALS[self.peer]}".strip()
+        text = f"{self.ratio:,.{places}f}×\N{NO-BREAK SPACE}{_INITIALS[self.peer]}".strip()
         return f"**{text}**" if self.ratio < 1 and self.peer != "incblocks" else text
 
 
