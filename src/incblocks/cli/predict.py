@@ -10,13 +10,14 @@ from incblocks.cli.learning.prediction_lines import PredictionLines
 from incblocks.cli.learning.reading import encoded, numbers_of, oddity_notes, placing, with_progress
 from incblocks.cli.learning.resuming import class_names_of, columns_in, known_columns, open_model
 from incblocks.errors import NotFittedError, OptionError
+from incblocks.learners.internals import learner_of, predict_codes
 from incblocks.tables.opening import open_table
 from incblocks.tables.rows import Encoder, Oddities
 
 
 def run(args: argparse.Namespace) -> None:
     model = open_model(args.model)
-    learner, classes = model._learner, class_names_of(model)
+    learner, classes = learner_of(model), class_names_of(model)
     if not learner.can_predict:
         raise NotFittedError(f"{args.model} cannot predict yet: let it learn from more rows")
     if args.scores and not classes:
@@ -28,8 +29,8 @@ def run(args: argparse.Namespace) -> None:
         # A bar would be drawn over the predictions, if they go to the terminal too.
         for rows in with_progress(batches, table, "Predicting", is_wanted=not sys.stdout.isatty()):
             with placing(table, rows):
-                codes = np.where(rows.is_usable, learner._predict_codes(rows.x), np.nan)
-                scores = learner.predict_scores(rows.x) if args.scores else None  # type: ignore[attr-defined]
+                codes = np.where(rows.is_usable, predict_codes(learner, rows.x), np.nan)
+                scores = learner.predict_scores(rows.x) if args.scores else None
             lines.write(codes, None if scores is None else np.where(rows.is_usable[:, None], scores, np.nan))
             oddities.add(rows.oddities)
     for note in oddity_notes(oddities, encoder, "left with no prediction"):

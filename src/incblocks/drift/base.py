@@ -239,3 +239,8 @@ def monitor(detector: DriftDetector, values: Any, weights: Any = None) -> Ints:
 
 def _vector(values: Any, what: str) -> Floats:
     return np.ascontiguousarray(as_column(as_floats(values, what), what)[:, 0])
+
+
+def detector_state(detector: DriftDetector) -> kernels.Detector:
+    """The record that kernels work on, for the blocks and the exporter."""
+    return detector._state

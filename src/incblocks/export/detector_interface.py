@@ -4,15 +4,18 @@ import copy
 
 import numpy as np
 
-from incblocks.drift.base import DriftDetector
+from incblocks.drift.base import DriftDetector, detector_state
 from incblocks.export.front.storage import Scalar
 from incblocks.export.interface import Entry, Interface, Slot
 from incblocks.kernels.detectors.deployed import DeployedDetector, reset_detector, step_detector
+from incblocks.learners.internals import kind_of
 
 
 def detector_interface(detector: DriftDetector, name: str) -> Interface:
     deployed = DeployedDetector(
-        detector=copy.copy(detector)._state, value=np.zeros((1, 1)), drift_status=detector.drift_status
+        detector=detector_state(copy.copy(detector)),
+        value=np.zeros((1, 1)),
+        drift_status=detector.drift_status,
     )
     meaning = (
         "0 or 1, where 1 is an error." if detector.input_type == "binary" else "A number, such as a loss."
@@ -20,7 +23,7 @@ def detector_interface(detector: DriftDetector, name: str) -> Interface:
     return Interface(
         name=name,
         summary=[
-            f"The drift detector {detector._learner_name}.",
+            f"The drift detector {kind_of(detector)}.",
             f"Exported by incblocks after {detector.num_training_observations:,} values. It goes on from there.",
         ],
         entries=[

@@ -13,6 +13,15 @@ from incblocks.export.interface import Entry, Interface, Slot
 from incblocks.export.level_room import with_room_for_levels
 from incblocks.kernels import deployed as kernels
 from incblocks.kernels.classes import Classes
+from incblocks.learners.internals import (
+    held_options,
+    kind_of,
+    learner_of,
+    losses_of,
+    new_chunk,
+    state_of,
+    table_of,
+)
 from incblocks.learners.learner import Learner
 from incblocks.learners.metric_options import ROW_NAMES
 from incblocks.learners.model import Model
@@ -24,11 +33,11 @@ MAX_LABEL_BYTES = 1000
 
 
 def model_interface(model: Model, name: str, weighted: bool, max_levels: int | None) -> Interface:
-    _refuse_what_cannot_be_exported(model._learner)
+    _refuse_what_cannot_be_exported(learner_of(model))
     # A copy holds what was learned and nothing else: no cache, and labels numbered from 0.
     model = copy.copy(model)
-    learner = model._learner
-    state, level_room = with_room_for_levels(model._live_engine().state, max_levels)
+    learner = learner_of(model)
+    state, level_room = with_room_for_levels(state_of(model), max_levels)
     base = state if learner is model else state.base
     classes, capacity = getattr(learner, "class_names", []), getattr(learner, "max_num_classes", 0)
     has_room = len(classes) < capacity
@@ -40,15 +49,15 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
         num_outputs=num_outputs,
         model=state,
         base=base,
-        chunk=learner._engine.new_chunk(1),
+        chunk=new_chunk(learner, 1, losses_of(learner)),
         x=np.zeros((1, learner.num_predictors)),
         y=np.zeros((1, num_outputs)),
         w=np.zeros((int(weighted), 1)),
         warm=learner.is_warm,
     )
-    outputs = _outputs(deployed, ", ".join(ROW_NAMES[loss] for loss in learner._settings.metrics.values()))
+    outputs = _outputs(deployed, ", ".join(ROW_NAMES[str(loss)] for loss in losses_of(learner).values()))
     room = f" and room for {capacity:,} classes" if capacity else ""
-    columns = saved_columns(model._table, learner.num_predictors) if model._table else []
+    columns = saved_columns(table_of(model), learner.num_predictors) if table_of(model) else []
     return Interface(
         name=name,
         summary=[
@@ -70,7 +79,7 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
 
 
 def _summary(model: Model) -> str:
-    ours = next(base for base in type(model).__mro__ if base.__name__ == model._learner_name)
+    ours = next(base for base in type(model).__mro__ if base.__name__ == kind_of(model))
     return (inspect.getdoc(ours) or "").partition("\n\n")[0]
 
 
@@ -154,8 +163,8 @@ def _caveats(known: list[Any], capacity: int, level_room: int) -> Iterator[str]:
 
 
 def _refuse_what_cannot_be_exported(model: Learner) -> None:
-    functions = [f"the metric {name!r}" for name, loss in model._settings.metrics.items() if callable(loss)]
-    for option, value in (vars(model._settings) | model._own_options()).items():
+    functions = [f"the metric {name!r}" for name, loss in losses_of(model).items() if callable(loss)]
+    for option, value in held_options(model).items():
         if callable(value):
             functions.append(f"the {option} {getattr(value, '__name__', value)!r}")
     if functions:

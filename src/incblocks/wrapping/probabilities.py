@@ -7,10 +7,11 @@ import numpy as np
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.bank.classifier import BinaryClassifier
 from incblocks.learners.ecoc.classifier import ECOCClassifier
+from incblocks.learners.internals import learner_of
 
 
 def has_probabilities(model: Any) -> bool:
-    learner = model._learner
+    learner = learner_of(model)
     if isinstance(learner, BinaryClassifier):
         return learner.learner == "logistic" and learner.score_transform == "logit"
     return not isinstance(learner, ECOCClassifier) and learner.score_transform in ("none", "identity")
@@ -21,6 +22,6 @@ def probabilities(model: Any, X: Any) -> Floats:
     scores: Floats = model.predict_scores(X)
     is_scored = scores.sum(axis=1) > 0.5
     if not is_scored.all():
-        prior = model._learner.prior
+        prior = learner_of(model).prior
         scores[~is_scored] = 1 / len(prior) if np.isnan(prior).any() else prior
     return scores

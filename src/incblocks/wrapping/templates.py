@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from incblocks.errors import OptionError
+from incblocks.learners.internals import given_options, kind_of, learner_of, snapshot_of
 from incblocks.learners.model import Model
 from incblocks.learners.options import refuse_unknown
 from incblocks.learners.saving import Saveable, Snapshot, argument_names, rebuilt
@@ -15,14 +16,14 @@ _NESTING = "__"
 
 
 def read_learner(learner: Any, kind: type, noun: str) -> Any:
-    if not (isinstance(learner, Model) and isinstance(learner._learner, kind)):
+    if not (isinstance(learner, Model) and isinstance(learner_of(learner), kind)):
         raise OptionError(f"learner must be an incblocks {noun}, not {learner!r:.100}")
     return learner
 
 
 def nested_options(model: Saveable) -> dict[str, Any]:
     """Every option, with those of a model inside it as `base_learner__solver`."""
-    options = model._snapshot().options | _given(model)
+    options = snapshot_of(model).options | _given(model)
     for name, inner in list(options.items()):
         parts = (
             nested_options(inner) if isinstance(inner, Saveable) else inner if isinstance(inner, dict) else {}
@@ -38,14 +39,14 @@ def with_options(model: Saveable, changes: Mapping[str, Any]) -> Any:
     options, inner = _given(model), defaultdict[str, dict[str, Any]](dict)
     for key, value in changes.items():
         name, _, rest = key.partition(_NESTING)
-        refuse_unknown(model._learner_name, [name], argument_names(model._learner_name))
+        refuse_unknown(kind_of(model), [name], argument_names(kind_of(model)))
         if rest:
             inner[name][rest] = value
         else:
             options[name] = value
     for name, inner_changes in inner.items():
         # An option that was changed to a name, such as "hddmw", is settled first.
-        part = rebuilt(type(model), options)._snapshot().options[name]
+        part = snapshot_of(rebuilt(type(model), options)).options[name]
         if not isinstance(part, Saveable | dict):
             raise OptionError(f"{name} is {part!r:.60}, which has no options of its own")
         options[name] = part | inner_changes if isinstance(part, dict) else with_options(part, inner_changes)
@@ -54,22 +55,24 @@ def with_options(model: Saveable, changes: Mapping[str, Any]) -> Any:
 
 def with_learner_options(model: Model, **changes: Any) -> Any:
     """The changes go to the learner itself, or to the one that it wraps."""
-    prefix = "" if model._learner is model else f"base_learner{_NESTING}"
+    prefix = "" if learner_of(model) is model else f"base_learner{_NESTING}"
     return with_options(model, {prefix + name: value for name, value in changes.items()})
 
 
 def is_new(model: Saveable) -> bool:
     """Whether its options alone would make it again."""
-    return _is_same(model._snapshot(), rebuilt(type(model), _given(model))._snapshot()) and (
-        not isinstance(model, Model) or model._learner is model or is_new(model._learner)
+    return _is_same(snapshot_of(model), snapshot_of(rebuilt(type(model), _given(model)))) and (
+        not isinstance(model, Model) or learner_of(model) is model or is_new(learner_of(model))
     )
 
 
 def _given(model: Saveable) -> dict[str, Any]:
-    settled = model._snapshot().options
+    settled = snapshot_of(model).options
     # A seed that was drawn is kept, so that one template always gives one result.
     seed = {name: value for name, value in settled.items() if name == "random_state"}
-    return {name: settled[name] if value is ... else value for name, value in model._given.items()} | seed
+    return {
+        name: settled[name] if value is ... else value for name, value in given_options(model).items()
+    } | seed
 
 
 def _is_same(first: Snapshot, second: Snapshot) -> bool:

@@ -20,6 +20,7 @@ from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.marks import generic, implements, kernel
 from incblocks.kernels.runtime.records import Floats, Record, learned, part
 from incblocks.kernels.status import BAD_WEIGHT, DIVERGED, INFINITE_LABEL, INFINITE_PREDICTOR, OK
+from incblocks.learners.internals import learner_of, new_chunk, state_of, take_sizes
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
 
@@ -126,18 +127,18 @@ class FitBlock(Block):
             x, y = (matrices_of(known.get(name, known["x"]))[0] for name in "xy")
             width = x.shape[0 if orientation.is_in_columns(self.config) else 1]
             self._model = self._ready_model(Sizes(width, y.shape[1] if takes_several else 1))
-        adapter, sizes = self._adapter(self._model._learner)
+        adapter, sizes = self._adapter(learner_of(self._model))
         return types | {"mdl": sized_bus(adapter.bus, sizes)}
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         assert self._model is not None
-        learner, engine = self._model._learner, self._model._live_engine()
+        learner = learner_of(self._model)
         adapter, sizes = self._adapter(learner)
         shared.check_num_responses(inputs["y"].shape[1], sizes.get("Q", 1), adapter.title)
         link = adapter.writer(learner, outputs["mdl"])
-        call(write_bus, engine.base, link)
+        call(write_bus, state_of(learner), link)
         x, turn = orientation.in_rows(self.config, inputs["x"])
-        self._fitting = Fitting(model=engine.state, chunk=learner._new_chunk(len(x), {}), link=link)
+        self._fitting = Fitting(model=state_of(self._model), chunk=new_chunk(learner, len(x), {}), link=link)
         signals = (x, inputs["y"], inputs.get("w", ABSENT), inputs.get("reset", ABSENT))
         return Plan([*turn, Call(fit_step, (self._fitting, *signals))])
 
@@ -176,12 +177,12 @@ class FitBlock(Block):
             learners.open_initial_model(self.config, self.folder) if self.config[INITIAL_MODEL.name] else None
         )
         model = self._new_model(saved, sizes)
-        model._learner._take_sizes(*sizes)
+        take_sizes(model, *sizes)
         return model
 
     def _adapter(self, learner: Learner) -> tuple[Adapter, dict[str, int]]:
         for adapter in self.ADAPTERS:
-            if sizes := adapter.sizes_of(learner._engine.state):
+            if sizes := adapter.sizes_of(state_of(learner)):
                 return adapter, sizes
         fault = (
             "predictors that are not normal"

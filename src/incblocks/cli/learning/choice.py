@@ -20,6 +20,7 @@ from incblocks.learners.bank.linear import LinearRegressor
 from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.ecoc.binary_learners import BY_NAME as BINARY_LEARNERS
 from incblocks.learners.ecoc.classifier import ECOCClassifier
+from incblocks.learners.internals import name_predictors
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
 from incblocks.learners.network.classifier import NeuralNetworkClassifier
@@ -92,7 +93,7 @@ def new_model(plan: Plan, opening: Rows, args: argparse.Namespace, given: dict[s
         learner = _network(plan, options, sorted_rows)
     else:
         learner = _linear_or_kernel(family, plan, options, sorted_rows)
-    learner._name_predictors(names_of(plan.columns))
+    name_predictors(learner, names_of(plan.columns))
     model = _drift_aware(learner, args.drift, not plan.class_names, options) if args.drift else learner
     options.refuse_any_left(family, bool(args.drift))
     if is_sorted and family != "naive-bayes":

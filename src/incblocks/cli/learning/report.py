@@ -11,6 +11,7 @@ import numpy as np
 from incblocks.cli.learning.reading import counted, listed, oddity_notes
 from incblocks.cli.learning.resuming import detector_of, families_of
 from incblocks.cli.learning.session import Session
+from incblocks.learners.internals import kind_of, learner_of
 from incblocks.tables.encoding import NUMBER, names_of
 
 _WIDTH = 100
@@ -25,12 +26,12 @@ def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str
         *oddity_notes(session.oddities, session.encoder, "skipped"),
         *_runaway_notes(session),
     ]
-    if not model._learner.can_predict:
+    if not learner_of(model).can_predict:
         notes.append("The model cannot predict yet: it needs more rows to end its estimation period.")
     constant = plan.class_names[board.class_counts.argmax()] if plan.class_names else board.mean
     return {
         "learner": families_of(model)[0],
-        "class": model._learner._learner_name,
+        "class": kind_of(learner_of(model)),
         "drift_detector": detector_of(model),
         "resumed": is_resumed,
         "finished": is_finished,
@@ -44,7 +45,7 @@ def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str
         "constant": constant if board.num_scored else None,
         "metrics": {
             name: {kind: _number(value) for kind, value in values._asdict().items()}
-            for name, values in model._learner.metrics.items()
+            for name, values in learner_of(model).metrics.items()
         },
         "drifts": session.drift_rows,
         "notes": notes,
@@ -53,7 +54,7 @@ def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str
 
 def _runaway_notes(session: Session) -> Iterator[str]:
     """A counter or a clock soon leaves the range that the estimation period saw, and swamps the other predictors."""
-    learner: Any = session.model._learner
+    learner = learner_of(session.model)
     if (
         session.latest_row is None
         or not len(getattr(learner, "sigma", ()))

@@ -12,6 +12,7 @@ from incblocks.cli.learning.settings import Settings
 from incblocks.drift.aware import DriftAwareLearner
 from incblocks.errors import OptionError, SavedModelError
 from incblocks.learners import saving
+from incblocks.learners.internals import held_options, kind_of, learner_of, members_of, snapshot_of, table_of
 from incblocks.learners.model import Model
 from incblocks.learners.network.solvers import as_mapping
 from incblocks.learners.options import refuse_unknown
@@ -30,27 +31,27 @@ def open_model(path: Path) -> Model:
         ) from None
     if not isinstance(model, Model):
         raise SavedModelError(f"{path} is a drift detector, and a learner is needed")
-    if (count := getattr(model._learner, "num_responses", 1)) > 1:
+    if (count := getattr(learner_of(model), "num_responses", 1)) > 1:
         raise SavedModelError(f"{path} has {count} responses, and these commands have one target")
     return model
 
 
 def class_names_of(model: Model) -> list[Any]:
-    return list(getattr(model._learner, "class_names", []))
+    return list(getattr(learner_of(model), "class_names", []))
 
 
 def known_columns(model: Model) -> list[Column]:
     """A model from Python has no table, and has names only if it learned from a frame."""
-    if model._table:
-        return saved_columns(model._table, model._learner.num_predictors)
-    return list(map(Column, model._learner.predictor_names or []))
+    if table_of(model):
+        return saved_columns(table_of(model), learner_of(model).num_predictors)
+    return list(map(Column, learner_of(model).predictor_names or []))
 
 
 def columns_in(table: Table, model: Model, args: argparse.Namespace, target: int | None) -> list[Column]:
     columns = known_columns(model)
     if not columns:
         columns = [Column(name) for p in chosen(table, args, target) if (name := table.column_names[p])]
-        width = model._learner.num_predictors
+        width = learner_of(model).num_predictors
         if all(re.fullmatch(r"[-+.,\deE]+", column.name) for column in columns):
             raise table.error("its first line must be a header that names the columns")
         if width not in (0, len(columns)):
@@ -71,7 +72,7 @@ def resumed_plan(
 ) -> Plan:
     position = table.position(target)
     plan = Plan(target, columns_in(table, model, args, position), class_names_of(model), [])
-    if len(plan.class_names) < getattr(model._learner, "max_num_classes", 0):
+    if len(plan.class_names) < getattr(learner_of(model), "max_num_classes", 0):
         raise SavedModelError(f"{args.model} has not met all its classes yet: make it with class_names")
     categories = {table.position(c.name): c.categories for c in plan.columns if c.encoding != NUMBER}
     for place in set(named(table, args.categorical)) - categories.keys():
@@ -89,9 +90,9 @@ def resumed_plan(
 
 
 def target_of(model: Model, args: argparse.Namespace) -> str | None:
-    if not model._table:
+    if not table_of(model):
         return args.target  # type: ignore[no-any-return]
-    saved: str = model._table["target"]
+    saved: str = table_of(model)["target"]
     _agree(
         args, "--target", args.target is None or folded(args.target) == folded(saved), f"predicts {saved!r}"
     )
@@ -100,8 +101,8 @@ def target_of(model: Model, args: argparse.Namespace) -> str | None:
 
 def families_of(model: Model) -> list[str]:
     """The values of --learner that describe a model. An ECOC model is also what it is made of."""
-    members = getattr(model._learner, "_members", [])
-    name = model._learner._learner_name.removesuffix("Classifier").removesuffix("Regressor")
+    members = members_of(model)
+    name = kind_of(learner_of(model)).removesuffix("Classifier").removesuffix("Regressor")
     return [_FAMILIES.get(name, name.lower()), *["kernel" if m.is_kernel else "linear" for m in members[:1]]]
 
 
@@ -113,14 +114,14 @@ def refuse_contradictions(model: Model, args: argparse.Namespace, settings: Sett
     families, detector, classes = families_of(model), detector_of(model), class_names_of(model)
     _agree(args, "--learner", args.learner in (None, *families), f"is {families[0]}")
     _agree(args, "--drift", args.drift in (None, detector), f"has {detector or 'no detector'}")
-    task = "classification" if hasattr(model._learner, "class_names") else "regression"
+    task = "classification" if hasattr(learner_of(model), "class_names") else "regression"
     _agree(args, "--task", args.task in (None, task), f"is for {task}")
     if settings.class_names:
         given = typed_labels(settings.class_names, any(isinstance(label, str) for label in classes))
         _agree(args, "--set class_names", set(given) == set(classes), f"has {listed(classes) or 'none'}")
     owners = _owners(model) if settings.options else {}
     plain = {"learners": families[-1]} if "learners" in owners else {}
-    if solver := getattr(model._learner, "training_options", None):
+    if solver := getattr(learner_of(model), "training_options", None):
         plain = as_mapping(solver)
     refuse_unknown(str(args.model), settings.options, owners | plain)
     for name, value in settings.options.items():
@@ -129,20 +130,20 @@ def refuse_contradictions(model: Model, args: argparse.Namespace, settings: Sett
             continue
         option, (maker, saved) = name.removeprefix(DETECTOR), owners[name]
         # Made again with the new value, so that two spellings of one setting agree.
-        again = maker(**saved | {option: value})._snapshot().options
+        again = snapshot_of(maker(**saved | {option: value})).options
         old, new = (saving.describe_options({option: options[option]})[option] for options in (saved, again))
         _agree(args, f"--set {name}", old == new, f"has {old!r:.80}")
 
 
 def _owners(model: Model) -> dict[str, tuple[Any, dict[str, Any]]]:
     """For each option, the class of the part that has it, and all that part's options."""
-    parts: list[tuple[str, Any]] = [("", model._learner)]
-    templates = model._learner._own_options().get("learners")
+    parts: list[tuple[str, Any]] = [("", learner_of(model))]
+    templates = held_options(learner_of(model)).get("learners")
     parts += [("", templates[0])] if isinstance(templates, list) else []
     parts += [("", model), (DETECTOR, model.drift_detector)] if isinstance(model, DriftAwareLearner) else []
     owners: dict[str, tuple[Any, dict[str, Any]]] = {}
     for prefix, part in parts:
-        options = part._snapshot().options
+        options = snapshot_of(part).options
         owners = {prefix + name: (type(part), options) for name in options if name not in FIXED} | owners
     return owners
 

@@ -17,6 +17,7 @@ from incblocks.errors import LimitError
 from incblocks.kernels.runtime.records import CELL_BYTES, MAX_STATE_BYTES, Floats
 from incblocks.learners.evaluation.running import evaluate
 from incblocks.learners.evaluation.trace import Trace
+from incblocks.learners.internals import learner_of, predicted_codes, set_table, table_of
 from incblocks.learners.model import Model
 from incblocks.tables.cells import Numbers
 from incblocks.tables.encoding import width_of
@@ -33,7 +34,7 @@ class Session:
         self, model: Model, plan: Plan, table: Table, numbers: Numbers, args: argparse.Namespace
     ) -> None:
         self.model, self.plan, self.table = model, plan, table
-        self.chunk_size: int = args.chunk_size or int((model._table or {}).get("chunk_size", 1))
+        self.chunk_size: int = args.chunk_size or int(table_of(model).get("chunk_size", 1))
         if self.chunk_size * width_of(plan.columns) * CELL_BYTES > MAX_STATE_BYTES:
             raise LimitError(f"a chunk of {self.chunk_size:,} rows would take more than the limit of 2 GiB")
         self.encoder = Encoder(table, numbers, plan.columns, plan.target, plan.class_names)
@@ -43,13 +44,13 @@ class Session:
         self.drift_rows: list[int] = []
         self.latest_row: Floats | None = None
         self._batch_rows = _FIRST_BATCH_ROWS
-        self._is_scoring = model._learner.is_warm
+        self._is_scoring = learner_of(model).is_warm
         is_text = any(isinstance(label, str) for label in plan.class_names)
         self._labels = np.array([*plan.class_names, None], object) if is_text else None
 
     def pass_over_learned_rows(self) -> None:
         """If the model was stopped part of the way through this same file, go on from there."""
-        unfinished, table = (self.model._table or {}).get("unfinished"), self.table
+        unfinished, table = table_of(self.model).get("unfinished"), self.table
         if not unfinished:
             return
         count, found = int(unfinished["rows"]), Bookmark()
@@ -79,7 +80,7 @@ class Session:
             y = rows.codes if self._labels is None else self._labels[rows.classes]
             trace = evaluate(self.model, rows.x, y, self.chunk_size)
         self._batch_rows = int(len(rows) * _SECONDS_A_BATCH / max(time.monotonic() - started, 1e-6))
-        predicted: Floats = trace._answers.predicted.reshape(-1)
+        predicted = predicted_codes(trace).reshape(-1)
         self.board.add(rows, predicted, self._first_scored(trace), self.bookmark.rows)
         self._note_drifts(rows, trace)
         usable = int(np.count_nonzero(rows.is_usable))
@@ -98,7 +99,7 @@ class Session:
             "chunk_size": self.chunk_size,
         }
         can_go_on = not (is_finished or self.table.is_stream)
-        self.model._table = table | ({"unfinished": self.bookmark.to_json()} if can_go_on else {})
+        set_table(self.model, table | ({"unfinished": self.bookmark.to_json()} if can_go_on else {}))
         return self.model
 
     def _batches(self, start: int, stop: int | None = None) -> Iterator[Batch]:
@@ -115,7 +116,7 @@ class Session:
         """Scoring starts once the model has been through its warm-up period, and goes on through any drift."""
         if self._is_scoring:
             return 0
-        is_past = trace.num_training_observations >= self.model._learner.metrics_warmup_period
+        is_past = trace.num_training_observations >= learner_of(self.model).metrics_warmup_period
         self._is_scoring = bool(is_past.any())
         return int(trace.rows[is_past.argmax() if self._is_scoring else -1])
 

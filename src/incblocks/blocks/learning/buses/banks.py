@@ -30,6 +30,7 @@ from incblocks.learners.bank.members import Member
 from incblocks.learners.bank.state import new_bank
 from incblocks.learners.classifier_options import MARGIN_LOSSES
 from incblocks.learners.ecoc.decoding import DECODINGS, read_decoder
+from incblocks.learners.internals import members_of, state_of
 
 # The draws that a bus shares with a model, by the model's name for each.
 _SHARED_DRAWS = {"signs": "Signs", "gaussians": "Gaussians", "lengths": "Lengths"}
@@ -67,7 +68,7 @@ class _BankAdapter(Adapter):
 
     def _show(self, learner: Any, bus: dict[str, Floats]) -> None:
         if self.is_kernel:
-            features = learner._engine.state.learner.bank.features
+            features = state_of(learner).learner.bank.features
             fix(bus, Permutation=features.permutations + 1)
             for name, field in _SHARED_DRAWS.items():
                 bus[field] = getattr(features, name)
@@ -142,9 +143,10 @@ class _CodesAdapter(_BankAdapter):
 
     def _show(self, learner: Any, bus: dict[str, Floats]) -> None:
         super()._show(learner, bus)
-        codes = learner._engine.state.learner
+        codes = state_of(learner).learner
+        objectives = {member.learner for member in members_of(learner)}
         # Votes have no binary loss, but a reader may ask for another decoding.
-        loss = read_decoder(learner.binary_loss, DECODINGS[0], learner._objectives, codes.coding).binary_loss
+        loss = read_decoder(learner.binary_loss, DECODINGS[0], objectives, codes.coding).binary_loss
         fix(
             bus,
             CodingMatrix=codes.coding,

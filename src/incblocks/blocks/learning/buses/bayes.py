@@ -22,6 +22,7 @@ from incblocks.kernels.runtime.marks import implements
 from incblocks.kernels.runtime.records import Floats, Record, refuse_if_too_large, signal
 from incblocks.kernels.status import OK
 from incblocks.learners.classifier_options import MARGIN_LOSSES
+from incblocks.learners.internals import state_of
 
 
 class BayesFields(Record):
@@ -53,7 +54,7 @@ class _BayesAdapter(Adapter):
         return BayesFields(means=bus["DistrMean"])
 
     def _show(self, learner: Any, bus: dict[str, Floats]) -> None:
-        density = learner._engine.state.learner.distribution.density
+        density = state_of(learner).learner.distribution.density
         bus["DistrMean"], bus["DistrStd"] = density.means, density.deviations
 
     def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:

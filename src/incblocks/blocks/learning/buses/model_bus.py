@@ -23,6 +23,7 @@ from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, 
 from incblocks.kernels.runtime.records import Floats, Record, Role, part, signal
 from incblocks.kernels.score_transforms import NO_TRANSFORM, TRANSFORM_CODES
 from incblocks.kernels.status import OK, Fault
+from incblocks.learners.internals import state_of
 
 WRONG_BUS = Refusal("wrong-bus", "mdl is not a bus that the block reads, for these classes and predictors")
 
@@ -83,7 +84,7 @@ class Adapter(ABC):
         """`learner` is the object, where `model` is always its state."""
         self._show(learner, bus)
         if SCORE_TRANSFORM_FIELD.name in bus:
-            fix(bus, ScoreTransform=learner._engine.state.decision.transform)
+            fix(bus, ScoreTransform=state_of(learner).decision.transform)
         return self._whole_link(bus)
 
     def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:

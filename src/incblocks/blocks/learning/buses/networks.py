@@ -36,6 +36,7 @@ from incblocks.kernels.runtime.marks import implements, kernel
 from incblocks.kernels.runtime.records import Floats, Record, part, signal
 from incblocks.kernels.status import BROKEN_BUS, OK
 from incblocks.learners.classifier_options import MARGIN_LOSSES
+from incblocks.learners.internals import state_of
 
 NUM_ACTIVATIONS = len(ACTIVATION_CODES)
 NUM_RESPONSE_TRANSFORMS = len(RESPONSE_TRANSFORM_CODES)
@@ -181,7 +182,7 @@ class _NetworkAdapter(Adapter):
         )
 
     def _show(self, learner: Any, bus: dict[str, Floats]) -> None:
-        network = learner._engine.state.learner.network
+        network = state_of(learner).learner.network
         fix(bus, LayerSizes=network.fan_outs[:-1], Activations=network.activations[:-1])
         if not self.is_classifier:
             fix(bus, ResponseTransform=network.response_transform)

@@ -42,6 +42,7 @@ from incblocks.blocks.learning.detector import (
     DETECTOR_REFUSALS,
     new_detector,
 )
+from incblocks.drift.base import detector_state
 from incblocks.kernels.detectors.detector import NO_VERDICT, Detector, conclude, is_refused, judge
 from incblocks.kernels.detectors.hddm import Hddm, is_estimating_bounds
 from incblocks.kernels.rows import check_weights
@@ -238,6 +239,6 @@ class DetectDrift(Block):
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         if "w" in inputs and self.config[DETECTOR.name] == "hddmw":
             raise RefusedError(BAD_DETECTOR, "hddmw takes no weights: its Forgetting Factor sets them")
-        detector = new_detector(self.config, self.config[INPUT_TYPE.name])._state
+        detector = detector_state(new_detector(self.config, self.config[INPUT_TYPE.name]))
         signals = (inputs["x"], inputs["reset"], inputs.get("w", ABSENT), inputs.get("enable", ABSENT))
         return Plan([Call(detect_step, (detector, Fault(), *signals, outputs["IsWarm"], outputs["status"]))])

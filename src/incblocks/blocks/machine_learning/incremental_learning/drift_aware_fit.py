@@ -76,6 +76,7 @@ from incblocks.learners.bank.kernel import KernelClassifier, KernelRegressor
 from incblocks.learners.bank.linear import LinearClassifier, LinearRegressor
 from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.ecoc.classifier import ECOCClassifier
+from incblocks.learners.internals import learner_of
 from incblocks.learners.learner import Learner
 from incblocks.learners.model import Model
 from incblocks.learners.network.classifier import NeuralNetworkClassifier
@@ -270,7 +271,7 @@ class DriftAwareFit(FitBlock):
     def _new_model(self, saved: Any, sizes: learners.Sizes) -> Model:
         if isinstance(saved, DriftAwareLearner):
             learners.refuse_beside_initial_model(self.config, (*DRIFT_CONFIGS, *DETECTOR_CONFIGS))
-            super()._new_model(saved._learner, sizes)
+            super()._new_model(learner_of(saved), sizes)
             return saved
         base: Any = super()._new_model(saved, sizes)
         limits = {learners.option_name(each.name): self.config[each.name] for each in DRIFT_CONFIGS}
