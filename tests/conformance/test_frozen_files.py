@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from suite import CASES_FOLDER
-from suite.oracles.bayes import first_best, posteriors
+from suite.buses import fields_at
+from suite.oracles.bayes import posteriors
+from suite.oracles.decisions import first_best
 from suite.streams import iris, iris_model
 from suite.writing import suite_files, write
 
@@ -58,7 +60,8 @@ def test_labels_are_exact(frozen):
 
 def test_the_oracle_gives_the_published_edge_and_the_hinge_loss_follows_from_it():
     flowers, species = iris()
-    scores = np.array([posteriors(iris_model(1), 0, flower) for flower in flowers.tolist()], dtype=float)
+    fields = fields_at(iris_model(1), 0)
+    scores = np.array([posteriors(fields, flower) for flower in flowers.tolist()], dtype=float)
     is_true = species[:, None] == [1, 2, 3]
     edge = np.mean(scores[is_true] - np.where(is_true, 0, scores).max(axis=1))
     assert edge == pytest.approx(0.8944, abs=5e-5)

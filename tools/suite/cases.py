@@ -6,11 +6,8 @@ from fractions import Fraction
 from typing import Any
 
 from blockproof.signals import Bus, Signal, encode_signals
-from suite.signals import at_steps, encode_input, signal
+from suite.signals import Configs, Signals, at_steps, encode_input, signal
 
-Configs = Mapping[str, Any]
-# Port name to signal. Its block's oracle knows which are buses.
-Signals = Mapping[str, Any]
 Oracle = Callable[[Configs, Signals], Signals]
 
 STEP_SIZE = 0.1
@@ -19,6 +16,7 @@ EXACT = {"exact": True}
 # For values that may be 0, or that come of subtracting from 1.
 NEAR_ZERO = {"relative": 1e-9, "absolute": 1e-12}
 RELATIVE = {"relative": 1e-9}
+TIGHT = {"relative": 1e-11, "reason": "It is tight, to show small errors in exp and log."}
 
 
 @dataclass(frozen=True)
@@ -170,6 +168,11 @@ class Block:
                 if matrix.type == "double":
                     stated[name] = chosen.get(name, EXACT)
         return stated
+
+
+def only_fields(*names: str) -> Callable[[Signals], Signals]:
+    """For a case that judges only these fields of its model bus."""
+    return lambda outputs: {"mdl": Bus({name: outputs["mdl"].fields[name] for name in names})}
 
 
 def _steps_of(inputs: Signals) -> int:

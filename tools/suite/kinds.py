@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from suite.cases import Configs
+from suite.signals import Configs
+
+CLASSES = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Kind:
         return self.family == "Kernel" or configs.get("Binary Learners") == "kernel"
 
     def with_classes(self, configs: Configs) -> Configs:
-        return {"Class Names": [1, 2] if self.family in ("Linear", "Kernel") else [1, 2, 3], **configs}
+        return {"Class Names": [1, 2] if self.family in ("Linear", "Kernel") else list(CLASSES), **configs}
 
 
 BANKS = [

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from blockproof.signals import Bus, Matrix, Signal, encode_signal
 
+Configs = Mapping[str, Any]
+# Port name to signal. Its block's oracle knows which are buses.
+Signals = Mapping[str, Any]
 Numbers = float | Sequence[Any] | NDArray[Any]
 
 NAN = float("nan")

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from blockproof.signals import Array, Bus, Matrix
+from suite.kinds import CLASSES
 from suite.signals import Numbers, signal
-
-CLASSES = (1, 2, 3)
 
 
 # Only Random.random is promised to give the same numbers in every version of Python.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from blockproof.signals import Bus
-from suite.blocks._bayes import FAMILY
+from suite.blocks._names import FAMILY
 from suite.buses import Fields, column, varying_bus
 from suite.cases import NEAR_ZERO, Block, Oracle
 from suite.kinds import Kind

@@ -1,24 +1,14 @@
-"""The rules of the naive Bayes bus, and the cases that the blocks on it have in common."""
+"""The rules of the naive Bayes bus, and the buses and refusals that its readers' cases share."""
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from blockproof.signals import Bus
-from suite.cases import Block, Case, Configs, Signals
+from suite.cases import Block, Case
 from suite.rules import ICORE, Rule, mathworks
-from suite.signals import NAN, edited, signal
+from suite.signals import NAN, Signals, signal
 from suite.streams import model, moving_model
 
-FAMILY = "Machine_Learning/Incremental_Learning"
 SCORES_SOURCE = "Bayes' rule with normal densities, in 28-digit decimals"
-MARGIN_LOSSES = ("binodeviance", "exponential", "hinge", "logit", "quadratic")
-UNEQUAL_COSTS = [[0, 1, 4], [2, 0.25, 1], [7, 3, 0]]
-# Out of order and not positions, so that a label cannot pass for an index.
-ODD_NAMES = [10, -3, 0.5]
-TIGHT = {"relative": 1e-11, "reason": "It is tight, to show small errors in exp and log."}
-WEIGHTS_ON = {"Show Weights Input": "on"}
-RESET_ON = {"Show Reset Input": "on"}
 
 SECTION = "The naive Bayes bus"
 RULES = [
@@ -118,14 +108,6 @@ def twins(steps: int) -> Bus:
     return model(steps, [[-4], [1], [1]], [[1], [2], [2]], [0.5, 0.25, 0.25])
 
 
-def class_name_refusals(block: Block, inputs: Signals, rules: str) -> Iterator[Case]:
-    for name, title, names in [
-        ("repeated-class", "A label is listed twice", [1, 2, 1]),
-        ("text-class", "A label is not a number", [1, 2, "three"]),
-    ]:
-        yield block.refuses(name, title, rules, "class-names", inputs, {"Class Names": names})
-
-
 def bus_refusals(block: Block, inputs: Signals, rules: str) -> Iterator[Case]:
     """`inputs` would run, with three classes and two predictors."""
     steps, fields = inputs["x"].steps, inputs["mdl"].fields
@@ -137,32 +119,3 @@ def bus_refusals(block: Block, inputs: Signals, rules: str) -> Iterator[Case]:
         ("bus-field-type", "IsWarm is a double", Bus({**fields, "IsWarm": signal([1] * steps)})),
     ]:
         yield block.refuses(name, title, rules, "wrong-bus", {**inputs, "mdl": bus})
-
-
-def cost_refusals(block: Block, inputs: Signals) -> Iterator[Case]:
-    for name, title, cost in [
-        ("cost-size", "Costs for two classes, not three", [[0, 1], [1, 0]]),
-        ("negative-cost", "A cost below 0", [[0, 1, 1], [1, 0, -1], [1, 1, 0]]),
-    ]:
-        yield block.refuses(name, title, "bayes.cost", "cost", inputs, {"Cost": cost})
-
-
-def optional_input_refusals(block: Block, inputs: Signals, configs: Configs | None = None) -> Iterator[Case]:
-    """`inputs` would run, for three steps."""
-    rules, pair = "bayes.optional-inputs", signal([[1, 1]] * 3)
-    with_w, with_reset = ({**(configs or {}), **switch} for switch in (WEIGHTS_ON, RESET_ON))
-    yield block.refuses(
-        "w-shape", "The weights are a row of two", rules, "w-shape", {**inputs, "w": pair}, with_w
-    )
-    yield block.refuses(
-        "reset-shape", "A reset of two elements", rules, "reset-shape", {**inputs, "reset": pair}, with_reset
-    )
-    for name, title, weight in [
-        ("negative-weight", "A weight below 0", -0.25),
-        ("huge-weight", "A weight above 1e100", 1.5e100),
-    ]:
-        weighted = {
-            **inputs,
-            "w": edited(signal(np.ones_like(inputs["y"].values[:, :, :1])), {(2, -1): weight}),
-        }
-        yield block.refuses(name, title, f"{rules} common.refusal", "bad-weight", weighted, with_w, step=2)

@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 
 from suite.blocks._banks import UNEVEN_CODING, block_of, moving_bus, stream_for
-from suite.blocks._bayes import ODD_NAMES
-from suite.blocks._learners import predict_refusals
+from suite.blocks._names import CAN_PREDICT_ON, ODD_NAMES
+from suite.blocks._refusals import predict_refusals
 from suite.buses import BINARY_LOSSES, DECODINGS, TRANSFORMS
 from suite.cases import SAMPLING_TIME, Block, Case
 from suite.kinds import BANKS, Kind
 from suite.oracles.scoring import predict
 from suite.rules import Rule, mathworks
 from suite.signals import NAN, edited, signal, transposed
-
-CAN_PREDICT_ON = {"Show CanPredict Output": "on"}
 
 SECTION = "Linear, kernel and ECOC Predict"
 RULES = [

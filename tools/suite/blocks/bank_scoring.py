@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from suite.blocks._banks import moving_bus, stream_for
-from suite.blocks._bayes import MARGIN_LOSSES, WEIGHTS_ON
-from suite.blocks._learners import infinite_response
+from suite.blocks._names import MARGIN_LOSSES, WEIGHTS_ON
+from suite.blocks._refusals import infinite_response
 from suite.blocks.per_observation_loss import BLOCK as LOSS
 from suite.blocks.update_metrics import BLOCK as METRICS
 from suite.cases import Case

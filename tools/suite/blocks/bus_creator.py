@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from blockproof.signals import Array, Bus, Matrix
-from suite.cases import SAMPLING_TIME, Block, Case, Configs, Signals
+from suite.cases import SAMPLING_TIME, Block, Case
 from suite.rules import Rule
-from suite.signals import NAN, example_bus, initial_values, signal
+from suite.signals import NAN, Configs, Signals, example_bus, initial_values, signal
 
 NAMES = "Signal Names"
 
@@ -37,10 +37,8 @@ RULES = [
 
 
 def cases() -> Iterator[Case]:
-    rule, pair = (
-        "creator.fields",
-        {"a": signal([1, NAN, 3, 4]), "b": signal([[5, 6], [7, 8], [7, 8], [9, 0]])},
-    )
+    rule = "creator.fields"
+    pair = {"a": signal([1, NAN, 3, 4]), "b": signal([[5, 6], [7, 8], [7, 8], [9, 0]])}
     yield BLOCK.runs("default", "A scalar and a row", f"{rule} common.bus-initial", pair)
     nested = {"flag": signal([1, 1, 0, 1], "bool"), "model": example_bus(), "z": pair["a"]}
     order = {NAMES: ["z", "model", "flag"]}

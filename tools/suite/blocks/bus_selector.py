@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from blockproof.signals import Bus
-from suite.cases import SAMPLING_TIME, Block, Case, Configs, Signals
+from suite.cases import SAMPLING_TIME, Block, Case
 from suite.rules import Rule
-from suite.signals import NAN, example_bus, signal
+from suite.signals import NAN, Configs, Signals, example_bus, signal
 
 NAMES = "Output Signals"
 

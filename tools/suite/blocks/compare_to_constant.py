@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from suite.cases import SAMPLING_TIME, Block, Case, Configs, Signals
+from suite.cases import SAMPLING_TIME, Block, Case
 from suite.rules import Rule
-from suite.signals import INFINITY, NAN, example_bus, signal
+from suite.signals import INFINITY, NAN, Configs, Signals, example_bus, signal
 
 OPERATORS = {
     "==": np.equal,

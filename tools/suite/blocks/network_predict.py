@@ -7,9 +7,8 @@ from typing import Any
 
 from blockproof.signals import Bus
 from suite.blocks._banks import block_of, stream_for
-from suite.blocks._bayes import ODD_NAMES, UNEQUAL_COSTS, cost_refusals
-from suite.blocks._learners import predict_refusals
-from suite.blocks.bank_predict import CAN_PREDICT_ON
+from suite.blocks._names import CAN_PREDICT_ON, ODD_NAMES, UNEQUAL_COSTS
+from suite.blocks._refusals import cost_refusals, predict_refusals
 from suite.blocks.bank_scoring import both_blocks
 from suite.blocks.per_observation_loss import BLOCK as LOSS
 from suite.blocks.update_metrics import BLOCK as METRICS
@@ -61,10 +60,7 @@ def _bus(kind: Kind, seed: int, steps: int, widths: tuple[int, ...] = (), **give
     widths, draws = widths or (2, 3, 1 if kind.is_regression else 3), Random(seed)
 
     def fields() -> Fields:
-        size, hidden = (
-            sum((ins + 1) * outs for ins, outs in pairwise(widths)),
-            widths[1:-1],
-        )
+        size, hidden = sum((ins + 1) * outs for ins, outs in pairwise(widths)), widths[1:-1]
         shared = {
             "Parameters": decimals(draws, (size, 1)),
             "LayerSizes": hidden,

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 
 from suite.blocks import _bayes as shared
-from suite.blocks._bayes import MARGIN_LOSSES, ODD_NAMES
-from suite.cases import NEAR_ZERO, SAMPLING_TIME, Block, Case
+from suite.blocks._names import FAMILY, MARGIN_LOSSES, ODD_NAMES
+from suite.blocks._refusals import class_name_refusals
+from suite.cases import NEAR_ZERO, SAMPLING_TIME, TIGHT, Block, Case
 from suite.oracles.losses import per_observation_loss
 from suite.rules import Rule, mathworks
 from suite.signals import INFINITY, NAN, edited, example_bus, signal, transposed
 from suite.streams import model, scored_stream
 
 BLOCK = Block(
-    f"{shared.FAMILY}/Per_Observation_Loss", per_observation_loss, shared.SCORES_SOURCE, {"loss": NEAR_ZERO}
+    f"{FAMILY}/Per_Observation_Loss", per_observation_loss, shared.SCORES_SOURCE, {"loss": NEAR_ZERO}
 )
 PAGE = mathworks("Per Observation Loss", "perobservationloss")
 HINGE = {"Loss Function": "hinge"}
@@ -110,7 +111,7 @@ def cases() -> Iterator[Case]:
         f"{rule} bayes.precision",
         {"mdl": model(2, [[0], [1]], 1, [0.5, 0.5]), "x": signal([2.5, 2.51]), "y": signal([2, 2])},
         {"Loss Function": "logit", "Class Names": [1, 2]},
-        tolerances={"loss": shared.TIGHT},
+        tolerances={"loss": TIGHT},
     )
     yield case(
         "slow",
@@ -125,7 +126,7 @@ def cases() -> Iterator[Case]:
 def _refusals() -> Iterator[Case]:
     stream, refuses, rule = scored_stream(86, 4, rows=2), BLOCK.refuses, "loss.naive-bayes"
     yield from BLOCK.common_refusals(stream)
-    yield from shared.class_name_refusals(BLOCK, stream, "bayes.own-configs")
+    yield from class_name_refusals(BLOCK, stream, "bayes.own-configs")
     yield from shared.bus_refusals(BLOCK, stream, "bayes.own-configs")
     yield refuses("x-bus", "x is a bus", "bayes.own-configs", "x-shape", stream | {"x": example_bus()})
     yield refuses(

@@ -5,9 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from blockproof.signals import Bus, Matrix
-from suite.cases import SAMPLING_TIME, Block, Case, Configs, Signals
+from suite.cases import SAMPLING_TIME, Block, Case
 from suite.rules import Rule, mathworks
-from suite.signals import INFINITY, NAN, Numbers, columns, example_bus, initial_values, signal
+from suite.signals import (
+    INFINITY,
+    NAN,
+    Configs,
+    Numbers,
+    Signals,
+    columns,
+    example_bus,
+    initial_values,
+    signal,
+)
 
 START = "Initial Condition"
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from blockproof.signals import Array
 from suite.buses import BINARY_LOSSES, DECODINGS, Fields
-from suite.cases import Configs
 from suite.kinds import Kind
 from suite.oracles import solvers
 from suite.oracles.arithmetic import dot, moments, norm, standardized, weighted_mean
@@ -18,7 +17,7 @@ from suite.oracles.draws import Mrg32k3a, fastfood, stream
 from suite.oracles.learner import Learner
 from suite.oracles.rows import Observation, Widths, class_names
 from suite.oracles.scoring import expanded
-from suite.signals import NAN
+from suite.signals import NAN, Configs
 
 
 class Member:

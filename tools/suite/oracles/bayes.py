@@ -4,17 +4,14 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from blockproof.signals import Array, Bus
-from suite.buses import Fields, fields_at
-from suite.cases import Configs, Signals
-from suite.oracles.learner import Learner, fitted, prior_of
-from suite.oracles.rows import Observation, class_names, is_ordinary
-from suite.signals import NAN, signal
-from suite.streams import model
+from suite.buses import Fields
+from suite.oracles.decisions import Verdict, expected_costs, first_best, unscored, untrained
+from suite.oracles.learner import Learner, fitted
+from suite.oracles.rows import Observation, is_ordinary
+from suite.signals import NAN, Configs, Signals
 
 
 class NaiveBayes(Learner):
@@ -22,25 +19,19 @@ class NaiveBayes(Learner):
         self.count += len(rows)
 
     def fields(self) -> Fields:
-        return fields_at(model(1, **_fitted(self.configs, self.seen, self.width)), 0)
+        classes, totals = self._by_class(), self._class_weights()
+        moments = np.array([[_moments(rows, j) for j in range(self.width)] for rows in classes])
+        status = self._status(bool(self.seen), all(classes))
+        return {
+            "DistrMean": moments[:, :, 0],
+            "DistrStd": moments[:, :, 1],
+            **{name: status[name] for name in ("Prior", "CanPredict", "IsWarm")},
+            "MajorityClass": totals.index(max(totals)) + 1,
+        }
 
 
 def fit(configs: Configs, inputs: Signals) -> Signals:
     return fitted(NaiveBayes, configs, inputs)
-
-
-def _fitted(configs: Configs, rows: list[Observation], width: int) -> dict[str, Any]:
-    classes = [[row for row in rows if row.truth == k] for k in range(len(class_names(configs)))]
-    totals = [sum(Fraction(row.weight) for row in members) for members in classes]
-    moments = np.array([[_moments(members, j) for j in range(width)] for members in classes])
-    return {
-        "means": moments[:, :, 0],
-        "deviations": moments[:, :, 1],
-        "prior": prior_of(configs, totals),
-        "can_predict": bool(rows),
-        "is_warm": len(rows) >= configs.get("Metrics Warmup Period", 1000) and all(classes),
-        "majority": totals.index(max(totals)) + 1,
-    }
 
 
 def _moments(rows: list[Observation], j: int) -> tuple[float, float]:
@@ -53,18 +44,14 @@ def _moments(rows: list[Observation], j: int) -> tuple[float, float]:
     return float(mean), math.sqrt(variance)
 
 
-def field_at(bus: Bus, name: str, step: int) -> Array:
-    return np.asarray(bus.fields[name].values[step])
-
-
-def posteriors(bus: Bus, step: int, x: Sequence[float]) -> list[Decimal] | None:
+def posteriors(fields: Fields, x: Sequence[float]) -> list[Decimal] | None:
     """Each class's score, or None if the row has none."""
     means, deviations, priors = (
-        [[Decimal(value) for value in row] for row in field_at(bus, name, step).tolist()]
+        [[Decimal(value) for value in row] for row in fields[name].tolist()]
         for name in ("DistrMean", "DistrStd", "Prior")
     )
     live = {k: prior for k, (prior,) in enumerate(priors) if prior > 0 and not means[k][0].is_nan()}
-    if not (live and is_ordinary(x) and field_at(bus, "CanPredict", step).item()):
+    if not (live and is_ordinary(x) and fields["CanPredict"].item()):
         return None
     if any(mean.is_nan() for k in live for mean in means[k]):
         return None
@@ -86,44 +73,12 @@ def _mixture_variance(classes: list[tuple[Decimal, Decimal, Decimal]]) -> Decima
     return Decimal(within) / total + Decimal(between) / (2 * total**2)
 
 
-def expected_costs(configs: Configs, scores: list[Decimal]) -> list[Decimal]:
-    classes = range(len(scores))
-    cost = configs.get("Cost") or [[int(i != k) for k in classes] for i in classes]
-    return [sum((scores[i] * Decimal(cost[i][k]) for i in classes), Decimal(0)) for k in classes]
-
-
-def first_best(values: list[Decimal]) -> int:
-    """The position of the first largest. A case may have a true tie, but none that rounding could decide."""
-    best = max(values)
-    if any(0 < best - value < abs(best) * Decimal("1e-6") for value in values):
-        raise ValueError(f"the choice among {values} is too close to call")
-    return values.index(best)
-
-
-def predict(configs: Configs, inputs: Signals) -> Signals:
-    bus, names = inputs["mdl"], class_names(configs)
-    steps = [
-        [_prediction(configs, bus, step, row) for row in x.tolist()]
-        for step, x in enumerate(inputs["x"].values)
-    ]
-    optional = {
-        "Show Score Output": ("score", signal([[scores for _, scores, _ in rows] for rows in steps])),
-        "Show Cost Output": ("cost", signal([[costs for _, _, costs in rows] for rows in steps])),
-        "Show CanPredict Output": ("CanPredict", bus.fields["CanPredict"]),
-    }
-    label = signal([[[names[k]] for k, _, _ in rows] for rows in steps])
-    return {"label": label} | dict(port for switch, port in optional.items() if configs.get(switch) == "on")
-
-
-def _prediction(
-    configs: Configs, bus: Bus, step: int, x: list[float]
-) -> tuple[int, list[float], list[float]]:
-    count = len(class_names(configs))
-    if not field_at(bus, "CanPredict", step).item():
-        majority = int(field_at(bus, "MajorityClass", step).item())
-        return majority - 1 if 1 <= majority <= count else 0, [0.0] * count, [0.0] * count
-    scores = posteriors(bus, step, x)
-    if scores is None:
-        return int(field_at(bus, "Prior", step).argmax()), [NAN] * count, [NAN] * count
+def most_probable(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
+    count = len(fields["Prior"])
+    if not fields["CanPredict"].item():
+        return untrained(fields, count)
+    if (scores := posteriors(fields, x)) is None:
+        return unscored(fields, [NAN] * count)
     costs = expected_costs(configs, scores)
-    return first_best([-cost for cost in costs]), list(map(float, scores)), list(map(float, costs))
+    choice = first_best([-cost for cost in costs])
+    return Verdict(choice, scores.index(max(scores)), list(map(float, scores)), list(map(float, costs)))

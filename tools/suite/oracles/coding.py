@@ -7,8 +7,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from blockproof.signals import Array
-from suite.cases import Configs
 from suite.oracles.draws import stream
+from suite.signals import Configs
 
 Column = tuple[int, ...]
 

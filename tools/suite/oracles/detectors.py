@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
-from suite.cases import Configs, Signals
 from suite.oracles.arithmetic import exceeds
 from suite.oracles.rows import is_reset
-from suite.signals import signal
+from suite.signals import Configs, Signals, signal
 
 STABLE, WARNING, DRIFT = 0, 1, 2
 

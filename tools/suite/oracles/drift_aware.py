@@ -4,8 +4,7 @@ import math
 from functools import partial
 from typing import Any
 
-from suite.buses import as_bus
-from suite.cases import Configs, Signals
+from suite.buses import as_bus, fields_at
 from suite.kinds import BANKS, NETWORKS
 from suite.oracles.banks import Bank
 from suite.oracles.bayes import NaiveBayes
@@ -14,7 +13,7 @@ from suite.oracles.learner import Learner, NewLearner
 from suite.oracles.losses import loss_of
 from suite.oracles.network_learner import Network
 from suite.oracles.rows import Observation, Widths, chunks, is_reset, widths_of
-from suite.signals import signal
+from suite.signals import Configs, Signals, signal
 
 _LEARNERS: dict[str, NewLearner] = {
     "naive-bayes": NaiveBayes,
@@ -26,11 +25,8 @@ _LEARNERS: dict[str, NewLearner] = {
 class Watcher:
     def __init__(self, configs: Configs, widths: Widths, is_reset: bool, branches: set[str]) -> None:
         """`branches` gathers the names of those that are taken."""
-        self.widths, self.branches, self.new = (
-            widths,
-            branches,
-            _LEARNERS[configs.get("Base Learner", "naive-bayes")],
-        )
+        self.widths, self.branches = widths, branches
+        self.new = _LEARNERS[configs.get("Base Learner", "naive-bayes")]
         self.base = self.new(configs, widths, is_reset)
         self.configs = {**configs, "Input Type": "continuous" if self.base.is_regression else "binary"}
         self.period = float(configs.get("Training Period", 10000))
@@ -41,8 +37,8 @@ class Watcher:
 
     @property
     def is_watching(self) -> bool:
-        fields = as_bus([self.base.fields()]).fields
-        is_warm, can_predict = (bool(fields[name].values.item()) for name in ("IsWarm", "CanPredict"))
+        fields = self.base.fields()
+        is_warm, can_predict = bool(fields["IsWarm"]), bool(fields["CanPredict"])
         has_waited = self.base.count >= self.configs.get("Metrics Warmup Period", 1000) + 200
         if math.isinf(self.period) and has_waited and can_predict and not is_warm:
             self.branches.add("watched though cold")
@@ -56,9 +52,10 @@ class Watcher:
             self.base.fit(chunk)
             self.status = STABLE
             return
-        name, bus = "mse" if self.base.is_regression else "classiferror", as_bus([self.base.fields()])
+        name = "mse" if self.base.is_regression else "classiferror"
+        fields = fields_at(as_bus([self.base.fields()]), 0)
         losses = [
-            float(loss) for row in chunk if (loss := loss_of(name, self.configs, bus, 0, row)) is not None
+            float(loss) for row in chunk if (loss := loss_of(name, self.configs, fields, row)) is not None
         ]
         if not losses:
             self.branches.add("no losses")

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from blockproof.signals import Array
-from suite.cases import Configs
 from suite.oracles.arithmetic import dot, exceeds, exp, log, moments, norm, total, weighted_mean
 from suite.oracles.network import Example, Shape, flat
-from suite.oracles.network_solvers import Solver
+from suite.oracles.network_solver import Solver
+from suite.signals import Configs
 
 # The weight of an observation that has been set aside.
 _NEGLIGIBLE = 1e-250

@@ -8,8 +8,8 @@ import numpy as np
 
 from blockproof.signals import Array
 from suite.buses import TRANSFORMS, Fields, as_bus, column
-from suite.cases import Configs, Signals
 from suite.oracles.rows import Observation, Widths, chunks, class_names, is_reset, widths_of
+from suite.signals import Configs, Signals
 
 
 def prior_of(configs: Configs, class_weights: Sequence[Any]) -> list[float]:
@@ -62,6 +62,9 @@ class Learner:
     def _by_class(self) -> list[list[Observation]]:
         return [[row for row in self.seen if row.truth == k] for k in range(len(class_names(self.configs)))]
 
+    def _class_weights(self) -> list[Fraction]:
+        return [sum((Fraction(row.weight) for row in rows), Fraction(0)) for rows in self._by_class()]
+
     def _status(self, can_predict: bool, is_ready: bool, usual_transform: str = "none") -> Fields:
         """`is_ready` is whatever warmth needs besides the warm-up."""
         is_warm = can_predict and is_ready and self.count >= self.configs.get("Metrics Warmup Period", 1000)
@@ -69,9 +72,8 @@ class Learner:
         if self.is_regression:
             return status
         counts, transform = list(map(len, self._by_class())), self.configs.get("Score Transform", "auto")
-        weights = [sum(Fraction(row.weight) for row in rows) for rows in self._by_class()]
         return {
-            "Prior": column(prior_of(self.configs, weights)),
+            "Prior": column(prior_of(self.configs, self._class_weights())),
             **status,
             "MajorityClass": counts.index(max(counts)) + 1,
             "ScoreTransform": TRANSFORMS.index(usual_transform if transform == "auto" else transform),

@@ -3,41 +3,40 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from blockproof.signals import Bus
-from suite.buses import fields_at
-from suite.cases import Configs, Signals
-from suite.oracles.bayes import expected_costs, field_at, first_best, posteriors
+from suite.buses import Fields, fields_at
+from suite.oracles.bayes import posteriors
+from suite.oracles.decisions import expected_costs, first_best
 from suite.oracles.rows import Observation, chunks, is_reset
 from suite.oracles.scoring import classified, responses
-from suite.signals import columns, signal
+from suite.signals import Configs, Signals, columns, signal
 
 NO_VALUE = -1.0
 # Each loss, with its weight.
 Weighted = tuple[Decimal, Decimal]
 
 
-def loss_of(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
-    is_regression = "Prior" not in bus.fields
-    if not (row.is_usable(is_regression) and field_at(bus, "CanPredict", step).item()):
+def loss_of(name: str, configs: Configs, fields: Fields, row: Observation) -> Decimal | None:
+    is_regression = "Prior" not in fields
+    if not (row.is_usable(is_regression) and fields["CanPredict"].item()):
         return None
-    loss = (_response_loss if is_regression else _class_loss)(name, configs, bus, step, row)
+    loss = _response_loss(name, fields, row) if is_regression else _class_loss(name, configs, fields, row)
     return None if loss is None or loss.is_nan() else loss
 
 
-def _response_loss(name: str, _: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
-    pairs = zip(responses(fields_at(bus, step), row.x), row.y, strict=True)
+def _response_loss(name: str, fields: Fields, row: Observation) -> Decimal | None:
+    pairs = zip(responses(fields, row.x), row.y, strict=True)
     errors = [abs(Decimal(fitted) - Decimal(true)) for fitted, true in pairs]
     if name == "epsiloninsensitive" and not errors[0].is_nan():
-        return max(Decimal(0), errors[0] - Decimal(field_at(bus, "Epsilon", step).item()))
+        return max(Decimal(0), errors[0] - Decimal(fields["Epsilon"].item()))
     return Decimal(sum(error**2 for error in errors)) / len(errors)
 
 
-def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observation) -> Decimal | None:
-    if "DistrMean" in bus.fields:
-        scores = posteriors(bus, step, row.x)
+def _class_loss(name: str, configs: Configs, fields: Fields, row: Observation) -> Decimal | None:
+    if "DistrMean" in fields:
+        scores = posteriors(fields, row.x)
         top, untransformed = first_best(scores) if scores else None, scores or []
     else:
-        verdict = classified({}, fields_at(bus, step), row.x)
+        verdict = classified({}, fields, row.x)
         scores, top = list(map(Decimal, verdict.scores)), verdict.top
         untransformed = list(map(Decimal, verdict.untransformed))
     if scores is None or top is None or row.truth is None:
@@ -61,8 +60,9 @@ def _class_loss(name: str, configs: Configs, bus: Bus, step: int, row: Observati
 def per_observation_loss(configs: Configs, inputs: Signals) -> Signals:
     bus, name, steps = inputs["mdl"], configs.get("Loss Function", "classiferror"), []
     for step, chunk in enumerate(chunks(configs, inputs)):
-        is_warm = field_at(bus, "IsWarm", step).item()
-        losses = [loss_of(name, configs, bus, step, row) if is_warm else None for row in chunk]
+        fields = fields_at(bus, step)
+        is_warm = fields["IsWarm"].item()
+        losses = [loss_of(name, configs, fields, row) if is_warm else None for row in chunk]
         steps.append([NO_VALUE if loss is None else float(loss) for loss in losses])
     return {"IsWarm": bus.fields["IsWarm"], "loss": columns(steps)}
 
@@ -73,15 +73,13 @@ def _mean(entries: Sequence[Weighted]) -> Decimal:
     return Decimal(sum(loss * weight for loss, weight in entries)) / sum(weight for _, weight in entries)
 
 
-def _scored(
-    configs: Configs, bus: Bus, step: int, chunk: list[Observation]
-) -> tuple[list[Weighted], Decimal]:
+def _scored(configs: Configs, fields: Fields, chunk: list[Observation]) -> tuple[list[Weighted], Decimal]:
     """The rows that count, and their total raw weight."""
-    prior, name = fields_at(bus, step).get("Prior"), configs.get("Metric", "classiferror")
+    prior, name = fields.get("Prior"), configs.get("Metric", "classiferror")
     kept = [
         (loss, row.truth, Decimal(row.weight))
         for row in chunk
-        if (loss := loss_of(name, configs, bus, step, row)) is not None
+        if (loss := loss_of(name, configs, fields, row)) is not None
     ]
     if prior is None or not prior.any():
         return [(loss, weight) for loss, _, weight in kept], Decimal(sum(weight for _, _, weight in kept))
@@ -99,10 +97,11 @@ def update_metrics(configs: Configs, inputs: Signals) -> Signals:
     waiting: list[Weighted] = []
     window: list[Weighted] = []
     for step, chunk in enumerate(chunks(configs, inputs)):
-        is_warm = field_at(bus, "IsWarm", step).item()
+        fields = fields_at(bus, step)
+        is_warm = fields["IsWarm"].item()
         if is_reset(inputs, step) or not is_warm:
             step_means, waiting, window = [], [], []
-        rows, total = _scored(configs, bus, step, chunk if is_warm else [])
+        rows, total = _scored(configs, fields, chunk if is_warm else [])
         if rows:
             step_means.append((_mean(rows), total))
             waiting += rows

@@ -7,15 +7,15 @@ import numpy as np
 
 from blockproof.signals import Array
 from suite.buses import ACTIVATIONS, RESPONSE_TRANSFORMS, Fields, column
-from suite.cases import Configs
 from suite.kinds import Kind
 from suite.oracles.arithmetic import moments
 from suite.oracles.draws import stream
+from suite.oracles.freerex import FreeRex
 from suite.oracles.lbfgs import MiniBatch
 from suite.oracles.learner import Learner
 from suite.oracles.network import Example, Shape, flat
-from suite.oracles.network_solvers import FreeRex
 from suite.oracles.rows import Observation, Widths, class_names
+from suite.signals import Configs
 
 
 def _drawn(configs: Configs, shape: Shape) -> Array:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from blockproof.signals import Array
-from suite.cases import Configs, Signals
-from suite.streams import CLASSES
+from suite.kinds import CLASSES
+from suite.signals import Configs, Signals
 
 LARGEST = 1e100
 SMALLEST_WEIGHT = 1e-100

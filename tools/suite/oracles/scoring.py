@@ -1,9 +1,9 @@
-"""What the Predict blocks make of a linear, kernel, ECOC or network bus."""
+"""What the Predict blocks make of a model's bus."""
 
 import math
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,13 +18,13 @@ from suite.buses import (
     choice_of,
     fields_at,
 )
-from suite.cases import Configs, Signals
 from suite.oracles.arithmetic import cos, dot, exp, log, logistic, product, sin, softplus, standardized, total
-from suite.oracles.bayes import expected_costs, first_best
+from suite.oracles.bayes import most_probable
+from suite.oracles.decisions import Verdict, expected_costs, first_best, unscored, untrained
 from suite.oracles.draws import fastfood_shape
 from suite.oracles.network import Shape, softmax
 from suite.oracles.rows import class_names, is_ordinary, predictors
-from suite.signals import NAN, signal
+from suite.signals import NAN, Configs, Signals, signal
 
 _DRAWS = ("Signs", "Permutation", "Gaussians", "Lengths")
 _BINARY_LOSSES: dict[str, Callable[[float], float]] = {
@@ -47,17 +47,6 @@ _TRANSFORMS: dict[str, Callable[[float, bool], float]] = {
     "ismax": lambda _, is_top: float(is_top),
     "symmetricismax": lambda _, is_top: 2.0 * is_top - 1,
 }
-
-
-class Verdict(NamedTuple):
-    """`choice` is the class that is given, and `top` that with the largest score, if there are scores."""
-
-    choice: int
-    top: int | None
-    scores: list[float]
-    # ECOC's binary scores, or a network's expected costs.
-    extras: Sequence[float]
-    untransformed: Sequence[float] = ()
 
 
 def expanded(z: Array, draws: Fields, scale: float, size: int) -> Array:
@@ -133,14 +122,14 @@ def _scored(configs: Configs, fields: Fields, x: Sequence[float]) -> tuple[list[
 
 
 def classified(configs: Configs, fields: Fields, x: Sequence[float]) -> Verdict:
-    count = len(fields["Prior"])
+    if "DistrMean" in fields:
+        return most_probable(configs, fields, x)
     num_extras = sum(fields[name].size for name in ("CanScore", "Offset") if name in fields)
     if not fields["CanPredict"].item():
-        majority = int(fields["MajorityClass"].item())
-        return Verdict(majority - 1 if 1 <= majority <= count else 0, None, [0.0] * count, [0.0] * num_extras)
+        return untrained(fields, num_extras)
     scores, extras = _scored(configs, fields, x) if is_ordinary(x) else ([NAN], [NAN] * num_extras)
     if np.isnan(scores).any():
-        return Verdict(int(fields["Prior"].argmax()), None, [NAN] * count, extras)
+        return unscored(fields, extras)
     top, transform = first_best(list(map(Decimal, scores))), choice_of(fields, "ScoreTransform", TRANSFORMS)
     choice = top if "Beta" in fields else first_best([-Decimal(cost) for cost in extras])
     return Verdict(

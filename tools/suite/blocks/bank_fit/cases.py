@@ -5,15 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from blockproof.signals import Bus
 from suite.blocks._banks import block_of, stream_for
-from suite.blocks._learners import fit_refusals, infinite_response
-from suite.blocks.bank_fit.variants import ESTIMATION, SIZE, WARMUP, Variant, rules_of, variants
-from suite.cases import Block, Case, Configs, Signals
+from suite.blocks._names import ESTIMATION, SIZE, WARMUP
+from suite.blocks._refusals import diverges, fit_refusals, infinite_response
+from suite.blocks._variants import Variant
+from suite.blocks.bank_fit.variants import rules_of, variants
+from suite.cases import Block, Case, only_fields
 from suite.kinds import BANKS, Kind
 from suite.oracles.banks import Bank
 from suite.oracles.learner import fitted
-from suite.signals import edited, signal
+from suite.signals import Configs, edited, signal
 
 WORKED_ROWS = {"x": signal([[1, 2], [-2, 1], [3, -1]]), "y": signal([1, -1, 1])}
 WORKED_CONFIGS: dict[str, Configs] = {
@@ -43,10 +44,6 @@ def _small(kind: Kind) -> Configs:
     return {SIZE: 2} if kind.family == "Kernel" else {}
 
 
-def status_alone(outputs: Signals) -> Signals:
-    return {"mdl": Bus({name: outputs["mdl"].fields[name] for name in ("CanPredict", "IsWarm")})}
-
-
 def _phases(kind: Kind, block: Block) -> Case:
     return block.runs(
         "phases",
@@ -54,7 +51,7 @@ def _phases(kind: Kind, block: Block) -> Case:
         "train.phases",
         stream_for(kind, 31, 4, 2),
         {"Standardize": "on", ESTIMATION: 3, WARMUP: 4, **_small(kind)},
-        judged=status_alone,
+        judged=only_fields("CanPredict", "IsWarm"),
     )
 
 
@@ -132,26 +129,6 @@ def _own_variants(kind: Kind) -> Iterator[Variant]:
                 WARMUP: 0,
             },
         )
-
-
-def diverges(block: Block, inputs: Signals, configs: Configs) -> Case:
-    """`inputs` would run, for three steps."""
-    wild = {
-        "Solver": "sgd",
-        "Learn Rate": 1e60,
-        "Lambda": 1,
-        "Learn Rate Schedule": "constant",
-        ESTIMATION: 0,
-    }
-    return block.refuses(
-        "diverged",
-        "A rate of 1e60 with a penalty of 1",
-        "train.descent",
-        "diverged",
-        inputs,
-        {**configs, **wild},
-        step=1,
-    )
 
 
 def _refusals(kind: Kind, block: Block) -> Iterator[Case]:

@@ -2,25 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any
 
 from suite.blocks._banks import UNEVEN_CODING, stream_for
-from suite.blocks._bayes import RESET_ON, WEIGHTS_ON
+from suite.blocks._names import ESTIMATION, RESET_ON, SIZE, WARMUP, WEIGHTS_ON
+from suite.blocks._variants import Variant, rules_that_apply, weighted_stream
 from suite.buses import TRANSFORMS
-from suite.cases import SAMPLING_TIME, Configs
+from suite.cases import SAMPLING_TIME
 from suite.kinds import Kind
-from suite.signals import INFINITY, NAN, edited, signal, transposed
-from suite.streams import weights
+from suite.signals import INFINITY, NAN, Configs, edited, signal, transposed
 
-ESTIMATION, WARMUP, SIZE = "Estimation Period", "Metrics Warmup Period", "Num Expansion Dimensions"
 KERNELS = {"Binary Learners": "kernel"}
-
-
-class Variant(NamedTuple):
-    name: str
-    title: str
-    inputs: dict[str, Any]
-    configs: Configs
 
 
 def rules_of(kind: Kind, variant: Variant) -> str:
@@ -35,7 +27,7 @@ def rules_of(kind: Kind, variant: Variant) -> str:
         "train.reset common.bus-initial": "reset" in variant.inputs,
         "common.hold": SAMPLING_TIME in variant.configs,
     }
-    return " ".join(rules for rules, does in applies.items() if does)
+    return rules_that_apply(applies)
 
 
 # For each variant, what an ECOC model adds to it.
@@ -68,10 +60,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     other_loss = {"Learner": "leastsquares" if kind.is_regression else "logistic"}
     has_kernel = kind.family == "Kernel"
 
-    def weighted(seed: int, steps: int, rows: int, predictors: int = 2) -> dict[str, Any]:
-        return stream_for(kind, seed, steps, rows, predictors) | {"w": weights(seed, steps, rows)}
-
-    inputs = weighted(21, 7, 2)
+    inputs = weighted_stream(kind, 21, 7, 2)
     gaps: dict[str, Any] = {
         "x": {(1, 0, 1): NAN},
         "y": {(2, 1): NAN} | ({} if kind.is_regression else {(3, 0): 9, (3, 1): INFINITY}),
@@ -86,13 +75,13 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     yield Variant(
         "other-loss",
         f"The {other_loss['Learner']} loss, on shuffled chunks",
-        weighted(22, 4, 4),
+        weighted_stream(kind, 22, 4, 4),
         other_loss | WEIGHTS_ON | {"Random State": 2**32 + 7},
     )
     yield Variant(
         "sgd",
         "SGD estimates its scaling and rate, and cuts chunks of three into batches of two",
-        weighted(23, 6, 3),
+        weighted_stream(kind, 23, 6, 3),
         {"Solver": "sgd", "Batch Size": 2, ESTIMATION: 5} | WEIGHTS_ON,
     )
     yield Variant(
@@ -107,7 +96,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
         stream_for(kind, 25, 3, 12),
         {"Solver": "sgd", "Learn Rate Schedule": "constant", "Mu": [0.5, -1], "Sigma": [2, 0], ESTIMATION: 0},
     )
-    inputs = weighted(26, 8, 2, 3)
+    inputs = weighted_stream(kind, 26, 8, 2, 3)
     yield Variant(
         "standardised",
         "A predictor is constant while the scaling is estimated",
@@ -136,7 +125,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     yield Variant(
         "fixed",
         f"A given {'Epsilon' if kind.is_regression else 'prior'}, and one weighted observation a step",
-        weighted(29, 10, 1),
+        weighted_stream(kind, 29, 10, 1),
         WEIGHTS_ON | ({"Epsilon": 0.6} if kind.is_regression else prior),
     )
     if not kind.is_regression:

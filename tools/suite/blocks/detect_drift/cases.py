@@ -7,19 +7,18 @@ from typing import Any
 import numpy as np
 
 from blockproof.signals import Array
-from suite.blocks._bayes import FAMILY, WEIGHTS_ON
+from suite.blocks._names import DETECTOR_WARMUP, FAMILY, WEIGHTS_ON
 from suite.blocks.detect_drift import rules
-from suite.cases import SAMPLING_TIME, Block, Case, Configs, Signals
+from suite.cases import SAMPLING_TIME, Block, Case
 from suite.matlab_random import error_bits, shifted_normals
 from suite.oracles.detectors import DRIFT, detect_drift, new_detector
-from suite.signals import INFINITY, NAN, Numbers, columns, edited, signal
+from suite.signals import INFINITY, NAN, Configs, Numbers, Signals, columns, edited, signal
 from suite.streams import weights
 
 BLOCK = Block(
     f"{FAMILY}/Detect_Drift", detect_drift, "The detector's definition, in fractions and 28-digit decimals"
 )
 METHODS = {"ddm": "detect.ddm", "hddma": "detect.hddm", "hddmw": "detect.hddm"}
-WARMUP = "Detector Warmup Period"
 CONTINUOUS = {"Input Type": "continuous"}
 ENABLE_ON = {"Show Enable Input": "on"}
 
@@ -65,7 +64,7 @@ def cases() -> Iterator[Case]:
 
 
 def _published() -> Iterator[Case]:
-    periods = CONTINUOUS | {WARMUP: 50, "Bounds Estimation Period": 50}
+    periods = CONTINUOUS | {DETECTOR_WARMUP: 50, "Bounds Estimation Period": 50}
     for method, values, configs, level, drift, page in [
         ("ddm", error_bits(), {}, 3, 1078, rules.DDM_PAGE),
         ("hddma", shifted_normals(500, 500)[:517].round(6), periods, 0.001, 517, rules.HDDMA_PAGE),
@@ -104,7 +103,7 @@ def _methods() -> Iterator[Case]:
     falls = _levels(6, [5, 2, 2, -1], 40)
     for method in METHODS:
         chosen, is_ddm = {"Detector": method}, method == "ddm"
-        short = CONTINUOUS | {WARMUP: 12} | ({} if is_ddm else {"Bounds Estimation Period": 8})
+        short = CONTINUOUS | {DETECTOR_WARMUP: 12} | ({} if is_ddm else {"Bounds Estimation Period": 8})
         yield _watches(
             f"{method}-less",
             "Continuous values fall twice",
@@ -127,7 +126,7 @@ def _methods() -> Iterator[Case]:
                 f"The arithmetic of {convention}",
                 "detect.convention",
                 _errors(9, [0.1, 0.6, 0.2, 0.5, 0.95], 90),
-                chosen | {"Convention": convention, WARMUP: warmup},
+                chosen | {"Convention": convention, DETECTOR_WARMUP: warmup},
             )
         for convention in () if is_ddm else ("matlab", "river"):
             yield _watches(
@@ -135,14 +134,15 @@ def _methods() -> Iterator[Case]:
                 "Rises and falls",
                 "detect.unequal detect.convention",
                 _errors(7, [0.1, 0.85, 0.1, 0.8], 90),
-                chosen | {"Alternative": "unequal", "Convention": convention, WARMUP: 0},
+                chosen | {"Alternative": "unequal", "Convention": convention, DETECTOR_WARMUP: 0},
             )
     yield _watches(
         "forgetting-factor",
         "A short memory, with given bounds that the values leave",
         "detect.bounds",
         _levels(8, [0, 1.5, 3, 4.5], 30),
-        CONTINUOUS | {"Detector": "hddmw", "Forgetting Factor": 0.2, "Input Bounds": [-0.5, 0.75], WARMUP: 5},
+        CONTINUOUS
+        | {"Detector": "hddmw", "Forgetting Factor": 0.2, "Input Bounds": [-0.5, 0.75], DETECTOR_WARMUP: 5},
     )
 
 
@@ -155,28 +155,28 @@ def _edges() -> Iterator[Case]:
         "The optimum is taken one value before the warm-up ends",
         "detect.convention",
         [0, 0, 0, 0, 1, 0, 0, 0, 1, 1],
-        {"Detector": "ddm", "Convention": "moa", WARMUP: 5},
+        {"Detector": "ddm", "Convention": "moa", DETECTOR_WARMUP: 5},
     )
     yield _watches(
         "no-warm-up",
         "The first value is tested, and its deviation is 0",
         "detect.warm-up",
         [3, 4, 2, 1, 1.5, 0, 2, 3, 5, 9],
-        CONTINUOUS | {"Detector": "ddm", WARMUP: 0},
+        CONTINUOUS | {"Detector": "ddm", DETECTOR_WARMUP: 0},
     )
     yield _watches(
         "largest-values",
         "Values of 1e100 are taken",
         "detect.inputs",
         [-1e100, -1e100, -1e100, 1e100],
-        CONTINUOUS | {"Detector": "ddm", WARMUP: 2},
+        CONTINUOUS | {"Detector": "ddm", DETECTOR_WARMUP: 2},
     )
     yield _watches(
         "no-range-yet",
         "Estimation goes on until two values differ",
         "detect.bounds",
         [2, 2, 2, 2, 2, 2.5, *_levels(9, [2, 4], 10)],
-        CONTINUOUS | {"Bounds Estimation Period": 3, WARMUP: 0},
+        CONTINUOUS | {"Bounds Estimation Period": 3, DETECTOR_WARMUP: 0},
     )
     yield _watches(
         "default-estimation",
@@ -193,12 +193,12 @@ def _edges() -> Iterator[Case]:
         "With a bound of 0, a rise is a drift and no change is not",
         "",
         [0, 0, 0, 1, 1, 1, 0, 0, 1],
-        {"Drift Threshold": 1, "Warning Threshold": 1, WARMUP: 0},
+        {"Drift Threshold": 1, "Warning Threshold": 1, DETECTOR_WARMUP: 0},
     )
 
 
 def _ports() -> Iterator[Case]:
-    bits, quick = _errors(12, [0.1, 0.95, 0.05], 40), {WARMUP: 10}
+    bits, quick = _errors(12, [0.1, 0.95, 0.05], 40), {DETECTOR_WARMUP: 10}
     for method in ("ddm", "hddma"):
         stream = _unreset(bits, 2) | {"w": weights(13, 60, 2)}
         yield BLOCK.runs(
@@ -215,7 +215,7 @@ def _ports() -> Iterator[Case]:
         _unreset(
             [0, 1] * 4 + [1.5, 2, 2, -9, 0, 0, 0, 0] + [0] * 8 + [30, 30, 30, 30, -60, -60, -60, -60], 8
         ),
-        CONTINUOUS | {"Detector": "ddm", WARMUP: 4},
+        CONTINUOUS | {"Detector": "ddm", DETECTOR_WARMUP: 4},
     )
     stream = _unreset(bits[:70]) | {"w": signal([1] * 70)}
     yield BLOCK.runs(
@@ -270,7 +270,9 @@ def _refusals() -> Iterator[Case]:
             stream | {port: pair},
             configs,
         )
-    yield refuses("warm-up", "A warm-up of 2.5", "detect.configs", "detector-warmup", stream, {WARMUP: 2.5})
+    yield refuses(
+        "warm-up", "A warm-up of 2.5", "detect.configs", "detector-warmup", stream, {DETECTOR_WARMUP: 2.5}
+    )
     unsuited: list[tuple[str, str, Configs]] = [
         ("ddm-unequal", "ddm watches one side only", {"Detector": "ddm", "Alternative": "unequal"}),
         ("foreign-config", "hddma has no forgetting factor", {"Forgetting Factor": 0.5}),

@@ -7,26 +7,23 @@ from typing import Any
 import numpy as np
 
 from blockproof.signals import Bus
-from suite.blocks import _bayes as shared
-from suite.blocks._bayes import ODD_NAMES, RESET_ON, WEIGHTS_ON
-from suite.cases import NEAR_ZERO, RELATIVE, SAMPLING_TIME, Block, Case, Signals
+from suite.blocks._names import FAMILY, ODD_NAMES, RESET_ON, WARMUP, WEIGHTS_ON
+from suite.blocks._refusals import class_name_refusals, optional_input_refusals
+from suite.cases import NEAR_ZERO, RELATIVE, SAMPLING_TIME, Block, Case, only_fields
 from suite.oracles.bayes import fit
-from suite.signals import INFINITY, NAN, columns, edited, example_bus, signal
+from suite.signals import INFINITY, NAN, Signals, columns, edited, example_bus, signal
 from suite.streams import iris, labelled, weights
 
 BLOCK = Block(
-    f"{shared.FAMILY}/Naive_Bayes_Fit",
+    f"{FAMILY}/Naive_Bayes_Fit",
     fit,
     "Weighted means and population deviations of all the rows so far, in exact fractions",
     {"mdl.DistrMean": NEAR_ZERO, "mdl.DistrStd": NEAR_ZERO, "mdl.Prior": RELATIVE},
 )
-WARMUP = "Metrics Warmup Period"
 
 
-def _documented_fields(outputs: Signals) -> Signals:
-    """No source says how MajorityClass counts, or gives the formula of an empirical Prior."""
-    fields = outputs["mdl"].fields
-    return {"mdl": Bus({name: fields[name] for name in fields if name not in ("Prior", "MajorityClass")})}
+# No source says how MajorityClass counts, or gives the formula of an empirical Prior.
+_DOCUMENTED = only_fields("DistrMean", "DistrStd", "CanPredict", "IsWarm")
 
 
 def cases() -> Iterator[Case]:
@@ -42,7 +39,7 @@ def _required() -> Iterator[Case]:
     def case(name: str, title: str, rules: str, inputs: Signals, configs: Any = (), **more: Any) -> Case:
         configs = {WARMUP: 6, **dict(configs)}
         rules = f"fit.moments {rules}"
-        return BLOCK.runs(name, title, rules, inputs, configs, judged=_documented_fields, **more)
+        return BLOCK.runs(name, title, rules, inputs, configs, judged=_DOCUMENTED, **more)
 
     stream = labelled(1, 12, rows=3)
     yield case(
@@ -300,8 +297,8 @@ def _chosen() -> Iterator[Case]:
 def _refusals() -> Iterator[Case]:
     stream, refuses = labelled(13, 3, rows=3), BLOCK.refuses
     yield from BLOCK.common_refusals(stream)
-    yield from shared.class_name_refusals(BLOCK, stream, "bayes.own-configs")
-    yield from shared.optional_input_refusals(BLOCK, stream)
+    yield from class_name_refusals(BLOCK, stream, "bayes.own-configs")
+    yield from optional_input_refusals(BLOCK, stream)
     yield refuses(
         "one-class", "Only one class", "bayes.own-configs", "class-names", stream, {"Class Names": [1]}
     )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from blockproof.signals import Bus
 from suite.blocks._banks import block_of, stream_for
-from suite.blocks._learners import fit_refusals, infinite_response
-from suite.blocks.bank_fit.variants import ESTIMATION, WARMUP, Variant
+from suite.blocks._names import ESTIMATION, WARMUP
+from suite.blocks._refusals import fit_refusals, infinite_response
+from suite.blocks._variants import Variant
 from suite.blocks.network_fit.variants import (
     BATCH,
     FREEREX,
@@ -17,11 +17,11 @@ from suite.blocks.network_fit.variants import (
     rules_of,
     variants,
 )
-from suite.cases import Case, Configs
+from suite.cases import Case, only_fields
 from suite.kinds import NETWORKS, Kind
 from suite.oracles.learner import fitted
 from suite.oracles.network_learner import Network
-from suite.signals import columns, edited, signal
+from suite.signals import Configs, columns, edited, signal
 
 WORKED_ROWS = {
     "x": signal([[1, 2], [-2, 1], [3, -1], [0, 1], [-1, -1], [2, 2]]),
@@ -52,7 +52,7 @@ def cases() -> Iterator[Case]:
                 "network.phases",
                 stream_for(kind, 91, 10),
                 {"Standardize": "on", ESTIMATION: 2, TUNING: 3, WARMUP: 4},
-                judged=lambda outputs: {"mdl": Bus({"IsWarm": outputs["mdl"].fields["IsWarm"]})},
+                judged=only_fields("IsWarm"),
             )
         inputs = stream_for(kind, 92, 3, 2)
         yield from fit_refusals(block, inputs, {}, has_classes=not kind.is_regression)

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from suite.blocks._banks import stream_for
-from suite.blocks._bayes import RESET_ON, WEIGHTS_ON
-from suite.blocks.bank_fit.variants import ESTIMATION, WARMUP, Variant
+from suite.blocks._names import ESTIMATION, RESET_ON, WARMUP, WEIGHTS_ON
+from suite.blocks._variants import Variant, rules_that_apply, weighted_stream
 from suite.buses import TRANSFORMS
-from suite.cases import SAMPLING_TIME, Configs
+from suite.cases import SAMPLING_TIME
 from suite.kinds import Kind
-from suite.signals import NAN, columns, edited, signal, transposed
+from suite.signals import NAN, Configs, columns, edited, signal, transposed
 from suite.streams import decimals, measured, weights
 
 TUNING, BATCH, MEMORY = "Tuning Period", "Network Batch Size", "Memory Size"
@@ -33,7 +33,7 @@ def rules_of(variant: Variant) -> str:
         "common.bus-initial": "reset" in variant.inputs,
         "common.hold": SAMPLING_TIME in configs,
     }
-    return " ".join(rules for rules, does in applies.items() if does)
+    return rules_that_apply(applies)
 
 
 def given_layers(seed: int, *widths: int) -> dict[str, Any]:
@@ -55,11 +55,8 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     def by_task(regression: Configs, classification: Configs) -> dict[str, Any]:
         return dict(regression if kind.is_regression else classification)
 
-    def weighted(seed: int, steps: int, rows: int) -> dict[str, Any]:
-        return stream_for(kind, seed, steps, rows) | {"w": weights(seed, steps, rows)}
-
     outputs = 1 if kind.is_regression else 3
-    inputs = weighted(81, 8, 3)
+    inputs = weighted_stream(kind, 81, 8, 3)
     gaps: dict[str, Any] = {"x": {(1, 0, 1): NAN}, "y": {(2, 1): NAN}, "w": {(4, 0): 0, (5, 1): NAN}}
     yield Variant(
         "tuned",
@@ -160,7 +157,7 @@ def _variants(kind: Kind) -> Iterator[Variant]:
     yield Variant(
         "freerex",
         "FreeRex on weighted observations, with a given scaling",
-        weighted(86, 6, 2) | by_task({"y": measured(86, 6, 2, responses=2)["y"]}, {}),
+        weighted_stream(kind, 86, 6, 2) | by_task({"y": measured(86, 6, 2, responses=2)["y"]}, {}),
         FREEREX
         | WEIGHTS_ON
         | {"Mu": [0.5, -1], "Sigma": [2, 0], "L2 Regularization": 0.1}

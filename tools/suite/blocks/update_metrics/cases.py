@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from suite.blocks import _bayes as shared
-from suite.blocks._bayes import MARGIN_LOSSES, ODD_NAMES, RESET_ON, UNEQUAL_COSTS, WEIGHTS_ON
+from suite.blocks._names import FAMILY, MARGIN_LOSSES, ODD_NAMES, RESET_ON, UNEQUAL_COSTS, WEIGHTS_ON
+from suite.blocks._refusals import class_name_refusals, cost_refusals, optional_input_refusals
 from suite.cases import NEAR_ZERO, SAMPLING_TIME, Block, Case
 from suite.oracles.losses import update_metrics
 from suite.signals import INFINITY, NAN, columns, edited, signal, transposed
 from suite.streams import iris, iris_model, labelled, model, scored_stream, weights
 
 BLOCK = Block(
-    f"{shared.FAMILY}/Update_Metrics",
+    f"{FAMILY}/Update_Metrics",
     update_metrics,
     f"{shared.SCORES_SOURCE}, and each mean summed afresh from its losses",
     {"metrics": NEAR_ZERO},
@@ -327,10 +328,10 @@ def _chunks() -> Iterator[Case]:
 def _refusals() -> Iterator[Case]:
     stream, refuses = scored_stream(71, 3), BLOCK.refuses
     yield from BLOCK.common_refusals(stream)
-    yield from shared.class_name_refusals(BLOCK, stream, "bayes.class-names")
+    yield from class_name_refusals(BLOCK, stream, "bayes.class-names")
     yield from shared.bus_refusals(BLOCK, stream, "bayes.bus")
-    yield from shared.cost_refusals(BLOCK, stream)
-    yield from shared.optional_input_refusals(BLOCK, stream)
+    yield from cost_refusals(BLOCK, stream)
+    yield from optional_input_refusals(BLOCK, stream)
     pairs = scored_stream(71, 3, rows=2)
     yield refuses("x-matrix", "x has two rows", "metrics.ports", "x-shape", stream | {"x": pairs["x"]})
     yield refuses("y-column", "y has two labels", "metrics.ports", "y-shape", stream | {"y": pairs["y"]})

@@ -1,63 +1,26 @@
-"""Naive Bayes Predict."""
+"""The cases of Naive Bayes Predict."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from suite.blocks import _bayes as shared
-from suite.blocks._bayes import ODD_NAMES, UNEQUAL_COSTS
-from suite.cases import NEAR_ZERO, RELATIVE, SAMPLING_TIME, Block, Case, Signals
-from suite.oracles.bayes import predict
-from suite.rules import Rule, mathworks
-from suite.signals import INFINITY, NAN, columns, edited, example_bus, signal
+from suite.blocks._names import CAN_PREDICT_ON, FAMILY, ODD_NAMES, UNEQUAL_COSTS
+from suite.blocks._refusals import class_name_refusals, cost_refusals
+from suite.cases import NEAR_ZERO, RELATIVE, SAMPLING_TIME, TIGHT, Block, Case
+from suite.oracles.scoring import predict
+from suite.signals import INFINITY, NAN, Signals, columns, edited, example_bus, signal
 from suite.streams import iris, iris_model, model, scored_stream
 
 BLOCK = Block(
-    f"{shared.FAMILY}/Naive_Bayes_Predict",
+    f"{FAMILY}/Naive_Bayes_Predict",
     predict,
     shared.SCORES_SOURCE,
     {"score": NEAR_ZERO, "cost": NEAR_ZERO},
 )
-PAGE = mathworks("IncrementalClassificationNaiveBayes Predict", "incrementalclassificationnaivebayespredict")
-SCORE, COST, CAN_PREDICT = ({f"Show {port} Output": "on"} for port in ("Score", "Cost", "CanPredict"))
-EVERY_OUTPUT = SCORE | COST | CAN_PREDICT
+SCORE, COST = {"Show Score Output": "on"}, {"Show Cost Output": "on"}
+EVERY_OUTPUT = SCORE | COST | CAN_PREDICT_ON
 TWO_CLASSES = {"Class Names": [10, -3]} | SCORE
-
-SECTION = "Naive Bayes Predict"
-RULES = [
-    Rule(
-        "predict.label",
-        "For each of the n rows of `x`, the output `label`, n by 1, is the class of least expected cost "
-        "under the model on `mdl`. When every error costs 1, that is the class with the largest score. The "
-        "model need not be warm.",
-        PAGE,
-    ),
-    Rule(
-        "predict.optional-outputs",
-        "`Show Score Output` adds `score`, the posteriors, and `Show Cost Output` adds `cost`, the expected "
-        "cost of giving each row each class. Both are n by K, in the order of `Class Names`. `Show "
-        "CanPredict Output` adds `CanPredict`, a `bool` that says whether the model has been trained. All "
-        "three are `off` by default.",
-        PAGE,
-    ),
-    Rule(
-        "predict.ties",
-        "When classes tie for the least expected cost, the label is the earliest in `Class Names`.",
-        "Update Metrics breaks its ties that way.",
-    ),
-    Rule(
-        "predict.untrained",
-        "While the bus's `CanPredict` is 0, every label is the class at position `MajorityClass`, from 1, "
-        "or the first class if there is no such position. Every score and cost is 0.",
-        "It is what MathWorks documents for its linear classifier, and the bus has the field.",
-    ),
-    Rule(
-        "predict.no-scores",
-        "Otherwise, a row with no scores gets NaN scores and costs, and the earliest class with the largest "
-        "prior.",
-        "The outputs must keep their n rows, and the prior is all that is known.",
-    ),
-]
 
 
 def _stream(
@@ -85,7 +48,7 @@ def _required() -> Iterator[Case]:
     yield case("costs", "Expected costs without the scores", scores, _stream(23, 6), COST)
     yield case("chunk", "Four rows a step, with every output", scores, _stream(24, 4, 4), EVERY_OUTPUT)
     yield case(
-        "not-warm", "A model predicts before it is warm", scores, _stream(25, 4, is_warm=0), CAN_PREDICT
+        "not-warm", "A model predicts before it is warm", scores, _stream(25, 4, is_warm=0), CAN_PREDICT_ON
     )
     yield case(
         "class-order",
@@ -130,7 +93,7 @@ def _required() -> Iterator[Case]:
         "CanPredict follows the model",
         "predict.optional-outputs",
         {"mdl": untrained, "x": signal([0, 2, 1])},
-        CAN_PREDICT,
+        CAN_PREDICT_ON,
         judged=lambda outputs: {"CanPredict": outputs["CanPredict"]},
     )
 
@@ -290,7 +253,7 @@ def _chosen() -> Iterator[Case]:
     )
     # The deviations lie either side of √2, where a logarithm that splits off powers of two is at its worst.
     many = {"mdl": model(1, np.zeros((2, 200)), [[1.414], [1.415]], [0.5, 0.5]), "x": signal([[0] * 200])}
-    tight = {"score": shared.TIGHT}
+    tight = {"score": TIGHT}
     yield case(
         "two-hundred-predictors",
         "Small errors in the densities do not pile up",
@@ -330,9 +293,9 @@ def _chosen() -> Iterator[Case]:
 def _refusals() -> Iterator[Case]:
     stream, refuses = _stream(35, 4), BLOCK.refuses
     yield from BLOCK.common_refusals(stream)
-    yield from shared.class_name_refusals(BLOCK, stream, "bayes.own-configs")
+    yield from class_name_refusals(BLOCK, stream, "bayes.own-configs")
     yield from shared.bus_refusals(BLOCK, stream, "bayes.own-configs")
-    yield from shared.cost_refusals(BLOCK, stream)
+    yield from cost_refusals(BLOCK, stream)
     yield refuses("x-bus", "x is a bus", "bayes.own-configs", "x-shape", {**stream, "x": example_bus()})
     spoilt = {**stream, "x": edited(stream["x"], {(2, 0, 0): INFINITY})}
     rules = "bayes.infinite-predictor common.refusal"
