@@ -1,10 +1,8 @@
 """The audit of a library: every sentence of every block, with its verdict."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 
 from blockproof.adapter.client import Adapter
 from blockproof.checks.facts import BLOCK_RULES, BlockFacts
@@ -12,6 +10,7 @@ from blockproof.claims import kinds  # noqa: F401
 from blockproof.claims.bench import Bench, Judgement, Probe, untested
 from blockproof.claims.contradictions import contradictions
 from blockproof.claims.lists import ListFacts
+from blockproof.claims.patterns import open_ways
 from blockproof.claims.reading import RECOGNISERS, Claim, Reading, Recogniser
 from blockproof.claims.runner import run_probes
 from blockproof.claims.sentences import Sentence, split
@@ -26,12 +25,6 @@ from blockproof.settings import Settings
 MAX_SENTENCE = 1000
 # These speak of other settings than the inserted ones, or of other things than the block's signals.
 _ASIDES = ("attributes", "example", "examples", "references", "see also")
-_WORD = re.compile(r"\w+|[^\w\s]")
-_CUES = {
-    cue: sum(1 << index for index, each in enumerate(RECOGNISERS) if cue in each.cues)
-    for recogniser in RECOGNISERS
-    for cue in recogniser.cues
-}
 _NO_ADAPTER = untested("the library has no adapter to run")
 _NO_RIG = untested("no rig of the block has run as it now stands")
 _DISORDER = untested("its probe failed, and another finding on the block may be why")
@@ -134,22 +127,14 @@ def _verification(settings: Settings) -> dict[str, dict[str, dict[str, str]]]:
     return found
 
 
-@lru_cache(maxsize=2**16)
-def _cued_by(chunk: str) -> int:
-    """A bit for each recogniser that has a cue in this run of characters between spaces."""
-    beginnings = (word[:end] for word in _WORD.findall(chunk) for end in range(1, min(len(word), 20) + 1))
-    return reduce(or_, (_CUES.get(each, 0) for each in beginnings), 0)
-
-
-@lru_cache(maxsize=2**12)
-def _chosen(cued: int, section: str) -> tuple[Recogniser, ...]:
-    return tuple(
-        each for index, each in enumerate(RECOGNISERS) if cued >> index & 1 or section in each.sections
-    )
-
-
-def _recognisers(text: str, section: str) -> tuple[Recogniser, ...]:
-    return _chosen(reduce(or_, map(_cued_by, text.lower().split()), 0), section)
+@lru_cache(maxsize=2**8)
+def _candidates(section: str, can_run: bool) -> list[tuple[int, bool, Recogniser]]:
+    """Each with the bits that call for it, and whether it is of use only to find a contradiction."""
+    return [
+        (-1 if section in each.sections else each.bits, not can_run and each.needs != "manifest", each)
+        for each in RECOGNISERS
+        if (can_run or each.needs != "run") and section.lower() not in _ASIDES
+    ]
 
 
 def _recognised(names: Vocabulary, *, can_run: bool) -> list[list[Claim]]:
@@ -159,20 +144,17 @@ def _recognised(names: Vocabulary, *, can_run: bool) -> list[list[Claim]]:
     in_banner = set()
     # The banner's sentences are the last.
     for index, sentence in reversed(list(enumerate(sentences))):
-        if len(sentence.text) > MAX_SENTENCE or sentence.section.lower() in _ASIDES:
+        if len(sentence.text) > MAX_SENTENCE:
             continue
-        is_banner, reading = sentence.part == "banner", None
-        for each in _recognisers(sentence.text, sentence.section):
-            if (
-                can_run
-                or each.needs == "manifest"
-                or (each.needs != "run" and (is_banner or each in in_banner))
-            ):
-                reading = reading or Reading(names, sentence, sentences[index - 1] if index else None)
-                found = list(each.read(reading))
-                claims[index] += found
-                if is_banner and any(claim.topic for claim in found):
-                    in_banner.add(each)
+        candidates, is_banner = _candidates(sentence.section, can_run), sentence.part == "banner"
+        reading = Reading(names, sentence, sentences[index - 1] if index else None)
+        ways = open_ways(reading.lower)
+        for bits, only_opposes, each in candidates:
+            if (bits & ways or bits < 0) and (is_banner or not only_opposes or each in in_banner):
+                for claim in each.read(reading):
+                    claims[index].append(claim)
+                    if is_banner and claim.topic:
+                        in_banner.add(each)
     return claims
 
 

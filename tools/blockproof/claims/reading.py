@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, Literal
 
 from blockproof.claims.bench import Bench, Judgement, Probe, judged, settled
 from blockproof.claims.choices import Choice
+from blockproof.claims.patterns import Pattern, cue_bits
 from blockproof.claims.sentences import Sentence, Span
 from blockproof.claims.terms import meaning
 from blockproof.claims.verdicts import Kind
@@ -214,24 +216,30 @@ Needs = Literal["manifest", "run", "run or banner"]
 
 @dataclass(frozen=True, eq=False)
 class Recogniser:
-    """It is shown only the sentences that hold one of its ``cues``, or stand in one of its ``sections``."""
+    """It is shown only the sentences that meet one of its ``cues``, or stand in one of its ``sections``."""
 
     read: Callable[[Reading], Iterable[Claim]]
-    cues: tuple[str, ...]
+    cues: tuple[str | Pattern, ...]
     sections: tuple[str, ...]
     needs: Needs
+
+    @cached_property
+    def bits(self) -> int:
+        return reduce(or_, (cue_bits(cue) if isinstance(cue, str) else cue.bits for cue in self.cues))
 
 
 RECOGNISERS: list[Recogniser] = []
 
 
 def recogniser(
-    cues: str, *sections: str, needs: Needs = "manifest"
+    cues: str | Sequence[str | Pattern], *sections: str, needs: Needs = "manifest"
 ) -> Callable[[Callable[[Reading], Iterable[Claim]]], Recogniser]:
-    """``cues`` are the beginnings of words, or single signs, with spaces between."""
+    """A cue is a pattern that may match, or words as `cue_bits` takes them."""
 
     def register(read: Callable[[Reading], Iterable[Claim]]) -> Recogniser:
-        RECOGNISERS.append(Recogniser(read, tuple(cues.split()), sections, needs))
+        RECOGNISERS.append(
+            Recogniser(read, (cues,) if isinstance(cues, str) else tuple(cues), sections, needs)
+        )
         return RECOGNISERS[-1]
 
     return register

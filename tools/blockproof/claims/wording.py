@@ -3,6 +3,8 @@
 import math
 import re
 
+from blockproof.claims.patterns import Pattern
+
 _WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
     " seventeen eighteen nineteen twenty"
@@ -69,9 +71,9 @@ _EMPTY = frozenset(
 _ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|e|(?<!s)s|ly)$|(?<=^go)es$")
 
 
-def phrases(pattern: str) -> re.Pattern[str]:
+def phrases(pattern: str) -> Pattern:
     """For alternatives that each begin a word. Trying them only there is several times faster."""
-    return re.compile(rf"(?<!\w)(?=\w)(?:{pattern})")
+    return Pattern(rf"(?<!\w)(?=\w)(?:{pattern})")
 
 
 def folded(text: str) -> str:
