@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.sentences import Span
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, is_negated, number
 
 _MAX_LENGTH = 2000
 _ITEMS = r"(?:numbers|names|labels|classes|entries|elements|values|items|signals|fields)\b"
-_COUNTED = re.compile(
+_COUNTED = Pattern(
     rf"(?: or (?:more|fewer))? (?:(?:distinct|finite|unique|different|class|signal|whole|real) )*{_ITEMS}"
 )
-_RANGE = re.compile(
+_RANGE = Pattern(
     rf"(?:between (?P<a>{NUMBER}) and|(?:from )?(?P<b>{NUMBER}) (?:to|through|up to)) (?P<high>{NUMBER})|"
     r"(?:in|within|outside|to)(?: the (?:\w+ )?(?:range|interval))? (?P<open>[\[(])(?P<c>[-\d.e]+), "
     r"?(?P<d>[-\d.e]+)(?P<close>[\])])"
@@ -283,14 +284,14 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
         ),
     ),
 ]
-_WORDED_PATTERN = re.compile("|".join(rf"(?<![\w-])({pattern})\b" for pattern, _ in _WORDED))
-_OF_A_LIST = re.compile(
+_WORDED_PATTERN = Pattern("|".join(rf"(?<![\w-])({pattern})\b" for pattern, _ in _WORDED))
+_OF_A_LIST = Pattern(
     "dup|rep|twice|more than|dis|uni|diff|all|unsorted|out of|any order|sorted|asc|incr|empty"
 )
-_SIZED = re.compile(r"\b([a-z]|\d)(?:[ -]by[ -]| ?× ?)([a-z]|\d)\b|\b(?!a\b)([a-z]) numbers")
-_MULTIPLE = re.compile(r"(?:multiple of|divisible by) ([1-9]\d*)\b(?!\.\d)")
-_HOLDS = re.compile(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
-_EQUALS = re.compile(
+_SIZED = Pattern(r"\b([a-z]|\d)(?:[ -]by[ -]| ?× ?)([a-z]|\d)\b|\b(?!a\b)([a-z]) numbers")
+_MULTIPLE = Pattern(r"(?:multiple of|divisible by) ([1-9]\d*)\b(?!\.\d)")
+_HOLDS = Pattern(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
+_EQUALS = Pattern(
     r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|=|\baccepts?|\ballows?|^an?|"
     rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {_ITEMS})"
 )

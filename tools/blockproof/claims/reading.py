@@ -28,7 +28,7 @@ _NAMED_BLOCK = re.compile(
     r"\b(?!The\b|This\b|An?\b|Each\b|Every\b)([A-Z]\w+) block(?:'s \w+)? (?:is|has|keeps|holds|takes|starts)\b"
 )
 _SET_TO = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?([\w<>=~-]+)")
-_ITSELF = re.compile(r"(?:when|if|while|with) (?:it is |it's |this is |set to |switched |turned )*(\w+)")
+_ITSELF = Pattern(r"(?:when|if|while|with) (?:it is |it's |this is |set to |switched |turned )*(\w+)")
 _SWITCHES = {"enabled": "on", "disabled": "off"}
 _EVERYDAY = frozenset(
     re.findall(
@@ -38,7 +38,7 @@ _EVERYDAY = frozenset(
     )
 )
 _JUST_AFTER = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?")
-_CONDITION = re.compile(
+_CONDITION = Pattern(
     r"\b(?:when(?:ever)?|if|unless|until|till|before|while|during|once|after|except|otherwise|"
     r"without(?! (?:any )?(?:delay|change|modif|round))|where|"
     r"initially|at first|as long as|by default|^with|^for(?! (?:each|every|all))|^under|^in (?:a|an)|"

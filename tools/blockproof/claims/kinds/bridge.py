@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from blockproof.claims.bench import judged
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.wording import is_negated
 from blockproof.description.model import BRIDGE
@@ -29,8 +30,8 @@ _SUPPORT = [
         r"simulink (?:export|bridge|bridging) is (?:not (?:supported|available)|unsupported|unavailable)",
     ),
 ]
-_SUPPORT_PATTERN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SUPPORT))
-_BECOMES = re.compile(
+_SUPPORT_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SUPPORT))
+_BECOMES = Pattern(
     r"\b(?:becomes?|maps? (?:directly |straight )?(?:on)?to|"
     r"(?:mapped|translated|converted|bridged|exported) (?:to|into|as)|translates (?:to|into)|"
     r"turns (?:it )?into|corresponds to|"
@@ -41,28 +42,28 @@ _BECOMES = re.compile(
     r"(?:implemented|realised|realized) (?:as|by|with)|emits) (?:an? |the )?(?:Simulink(?:['’]s)? )?(?:own |"
     r"built-in )?(?P<name>(?!Simulink)[A-Z][\w-]*(?: [A-Z][\w-]*)*)"
 )
-_AS = re.compile(
+_AS = Pattern(
     r" (?:parameter |config |value )?(?:as|into|to|becomes|(?:maps|is mapped|goes|corresponds|translates) (?:on|"
     r"in)?to|is (?:written|passed|stored|carried over|exported|copied) (?:to Simulink )?(?:as|to|into|in)|sets|→|"
     r"->) (?:the |its |Simulink['’]s )*(?:block['’]s |Simulink )?(?:parameter )?(?P<name>\w+)"
 )
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = Pattern(
     r"(?:builds|gets|leaves|inserts|becomes|emits|creates|generates|replaced (?:by|with)|(?:exported|appears) as) "
     r"(?:only |just )?an? (?:empty )?(?:placeholder|stub)|"
     r"a (?:placeholder|stub) (?:takes|stands|is (?:built|inserted|generated|used))"
 )
-_LOST = re.compile(
+_LOST = Pattern(
     r" (?:is (?:not (?:carried over|exported|transferred|mapped|passed)|dropped|lost|ignored)|"
     r"has no (?:\w+ )?(?:counterpart|equivalent))"
 )
-_CARRIED = re.compile(
+_CARRIED = Pattern(
     r"(?:can be |is )(?:exported|converted|translated|bridged|transferred|carried over) (?:in)?to simulink(?=\.?$)|"
     r"(?:maps?|mapped|converts?|converted|translate[sd]?|becomes|bridged|exported|replaced)\b[\w ]{0,24}? "
     r"(?:native|built-in|equivalent|corresponding|matching|library) (?:simulink )?(?:library )?(?:block|counterpart|"
     r"equivalent)|"
     r"bridge (?:supports|handles|covers) (?:it|this block)|supported by the (?:simulink )?bridge"
 )
-_NO_SAMPLE_TIME = re.compile(r"simulink's (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
+_NO_SAMPLE_TIME = Pattern(r"simulink's (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
 
 
 @recogniser("simulink bridge", BRIDGE)

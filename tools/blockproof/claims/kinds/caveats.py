@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from blockproof.claims.bench import settled, untested
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.wording import is_negated, phrases
 
@@ -47,7 +48,7 @@ _OPPOSITES = {
     r"single-threaded",
     "portable": r"platform-(?:dependent|specific)",
 }
-_ORDER = re.compile(r"\bO\(((?:[^()]|\([^()]*\))+)\)")
+_ORDER = Pattern(r"\bO\(((?:[^()]|\([^()]*\))+)\)")
 _WORDINGS = [*_PROPERTIES.items(), *_OPPOSITES.items()]
 _PROPERTY = phrases(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each in _WORDINGS)})\b")
 

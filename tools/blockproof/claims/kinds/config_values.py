@@ -9,6 +9,7 @@ from typing import Any
 from blockproof.adapter.messages import Completed, Refused
 from blockproof.claims.bench import Bench, Probe, Running, Unexercised, untested
 from blockproof.claims.domains import Condition, Setup, elements, is_denied, read_conditions
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.trials import CUES, PUT_RIGHT, REFUSALS, Trial, says_refused, tried
 from blockproof.claims.variations import of_steps
@@ -17,7 +18,7 @@ from blockproof.description.model import PARAMETERS
 from blockproof.manifest import Config, Configs
 from blockproof.values import display_value
 
-_MUST = re.compile(
+_MUST = Pattern(
     r"\b(?:must|ha(?:s|ve) to|needs?|requires?|required|should|cannot|can't|may not|only|limited|"
     r"capped|restricted|ranges?|(?<!with the )(?:minimum|maximum|smallest|largest|lowest|highest)|expects?|shall|"
     r"bounded|"
@@ -25,19 +26,19 @@ _MUST = re.compile(
     r"(?:upper|lower) (?:limit|bound)|"
     r"^(?:use|choose|pick|enter|give|supply|specify)(?= an? (?:\w+ )?(?:whole|integer)(?!.* (?:to [a-z]|if|when))))\b"
 )
-_MAY = re.compile(
+_MAY = Pattern(
     r"\b(?:may|can|need not|needn't|do(?:es)?(?: not|n't) (?:have|need) to)(?: also| even)? (?:be|have|"
     r"contain|hold|repeat|take|include|list|appear|go|come|name|equal|exceed)\b|\b(?:is|are) (?:enough|sufficient)|"
     r"\bany (?:real )?(?:number|value)"
 )
-_UNLESS = re.compile(
+_UNLESS = Pattern(
     r"\b(?:(?:is|are|does|do)(?: not|n't)(?! suit| exist| (?:allow|accept|permit|support|tolerat|valid|legal))|"
     r"neither|other than|anything but|unless|except|outside(?= ))\b"
 )
-_IS_A = re.compile(r" (?:is|are|takes|accepts) (?:an?|any|at|between|from|always)\b")
+_IS_A = Pattern(r" (?:is|are|takes|accepts) (?:an?|any|at|between|from|always)\b")
 # What follows these in a bullet is what a value does, not which values there are.
-_EFFECT = re.compile(r"\b(?:means?|inherits?|when|if|gives?|disables?|turns?|makes?|runs|selects?|default)\b")
-_LIMITS = re.compile(r"at (?:most|least)|(?<!rounded )up to|\bfrom\b|between")
+_EFFECT = Pattern(r"\b(?:means?|inherits?|when|if|gives?|disables?|turns?|makes?|runs|selects?|default)\b")
+_LIMITS = Pattern(r"at (?:most|least)|(?<!rounded )up to|\bfrom\b|between")
 _Signed = tuple[Condition, bool]
 
 

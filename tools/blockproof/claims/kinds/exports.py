@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from blockproof.claims.bench import Bench, Judgement, judged, untested
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.wording import is_negated
 from blockproof.conformance.verdicts import FAULTS
@@ -55,7 +56,7 @@ _LANGUAGES = (
     ),
     "WebAssembly",
 )
-_EXPORTING = re.compile(
+_EXPORTING = Pattern(
     r"export|generat|deploy|(?:can|may) be (?:produced|synthesi[sz]ed)|hardware description|\btargets?\b|\bemit|"
     r"back-?end|\bcodegen|synthesis|simulation[- ]only|"
     r"^(?:it|th(?:e|is) block) (?:\w+ ){0,3}(?:compile[sd]?|translate[sd]?|deploy(?:s|ed)?) (?:in)?to\b|"
@@ -65,18 +66,18 @@ _CLAUSE = re.compile(
     r"[;:](?! [A-Z])|,? \b(?:(?<!target )(?<!language )but|while|whereas|although|though|because|since|so)\b|"
     r", (?=not\b|and (?:not|an?|the|there)\b)|\b(?=except|other than|apart from)"
 )
-_FAILS = re.compile(
+_FAILS = Pattern(
     r"\b(?:stops?|fails?|refuse[sd]|reject(?:s|ed)|unsupported|unavailable|impossible|missing|lacks?|"
     r"except|other than|apart from|(?<=target )but|(?<=language )but|skips|omits|aborts?|error|excluded|ruled out|"
     r"(?:left out of|omitted from|absent from) the (?:export |list of )?targets)\b"
 )
-_MAY_FAIL = re.compile(
+_MAY_FAIL = Pattern(
     r"\b(?:end(?:s|ed)?|halt(?:s|ed)?|terminate[sd]?|stopped|failed|aborted|cancel(?:s|led)?|exits?|quits?|"
     r"gives? up|raises?|throws?|declines?|complains?|message|diagnostic|exception|failure|refusal)\b"
 )
-_DENIES = re.compile(r"\b(?:not|no|never|cannot|neither|none|without)\b|n't")
-_VERIFIED = re.compile(r"\b(?:verif\w+|pass(?:es)?|tested|conform\w*)\b")
-_NO_EXPORT = re.compile(
+_DENIES = Pattern(r"\b(?:not|no|never|cannot|neither|none|without)\b|n't")
+_VERIFIED = Pattern(r"\b(?:verif\w+|pass(?:es)?|tested|conform\w*)\b")
+_NO_EXPORT = Pattern(
     r"\b(?:(?:cannot|can't) be exported|(?:is not|isn't) exportable|"
     r"(?:does not|doesn't) (?:support (?:code )?(?:export|generation)|export)|"
     r"(?:^|block is )simulation[- ]only|(?:has|supports) no (?:export|code generation) targets?|"

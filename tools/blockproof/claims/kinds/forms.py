@@ -1,12 +1,12 @@
 """Refusals that are about an input's form: a scalar, a row, a bus, too many columns."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
 from blockproof.adapter.messages import Job
 from blockproof.claims.bench import Bench, Probe
 from blockproof.claims.mistakes import as_matrix, either, is_of_a_config, short, swapped, wrong_buses
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading
 from blockproof.claims.trials import Trial
 from blockproof.claims.variations import reconfigured, tiled, with_input
@@ -29,12 +29,12 @@ _OTHER_FORMS = {
     "vector": [(2, 2)],
     "matrix": [],
 }
-_FORM = re.compile(
+_FORM = Pattern(
     r"(?P<not>\b(?:not|isn't|unless|other than|anything but|must|has to|only)\b[\w, ]{0,50}?)?\b(?:an?|"
     r"one|non-?|(?<=only ))(?: single|(?: \w+){1,2}(?= bus))? ?"
     r"(?P<form>scalar|row|column|vector|matrix|bus)\b(?! (?:of|or a column of) \d)"
 )
-_WIDE = re.compile(
+_WIDE = Pattern(
     rf"(?:{ABOVE}) (?P<limit>{NUMBER}) (?P<axis>row|column|element|predictor|observation)s?|"
     r"(?:several|multiple) (?P<many>row|column|element)s"
 )

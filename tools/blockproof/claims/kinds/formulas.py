@@ -12,6 +12,7 @@ from blockproof.claims.expressions import (
     expression,
     find_formulas,
 )
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.terms import meaning
@@ -22,7 +23,7 @@ from blockproof.manifest import Config, Configs, Term
 
 _MATHEMATICS = re.compile(r"[=←^²³/·×*+|√(<>≤≥]| [-−] ")
 _MARKUP = re.compile(r"\\[a-zA-Z]")
-_IS = re.compile(
+_IS = Pattern(
     r"(?:\b(?:is|as|by|equals|gives|computes?|returns?|uses?|outputs?|reports|becomes|to|of|means|yields|"
     r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
@@ -35,18 +36,18 @@ _RELATIONS = {
     ">": ABOVE,
     "<": BELOW,
 }
-_RELATION = re.compile(
+_RELATION = Pattern(
     rf"\b(\w+) (?:is |does )?(?:strictly )?(?:{'|'.join(f'({words})' for words in _RELATIONS.values())}) "
     r"(?:the )?(\w+(?: [A-Z]\w+)*)"
 )
-_BEST_CLASS = re.compile(
+_BEST_CLASS = Pattern(
     rf"(?P<then>{NUMBER}) (?:when|if|for) (?:\w+ is (?P<not>not )?the class with the (?:largest|"
     r"highest) (?P<scores>\w+)|"
     r"(?:an? |the )?(?:\w+ is )?(?:(?P<right>correct\w*|right)|wrong\w*|misclassifi\w+|"
     r"incorrect\w*)(?: prediction| classified)?)"
     rf",?(?: and)? (?:(?:otherwise|else) )?(?P<otherwise>{NUMBER})"
 )
-_DELAY = re.compile(
+_DELAY = Pattern(
     rf"\b(?:(?P<count>{NUMBER}|a)(?: single)?[ -]{STEP}(?: hit)?s? (?:late|later|earlier|ago|behind|"
     r"before|delay|old)|"
     rf"(?:delay(?:s|ed)?|lags?|trails?)\b[\w ]{{0,24}}? (?:by|of) (?:exactly )?(?P<by>{NUMBER}|"
@@ -55,8 +56,8 @@ _DELAY = re.compile(
     r"input (?:that it had |it had |it received )?(?:at|from|of) (?:its|the) (?:previous|preceding|"
     rf"last) {STEP}(?: hit)?)"
 )
-_IS_SET = re.compile(r"\b(?:is|outputs|gives|returns|goes|becomes) (?:1|one|true|high) (?:wh\w+|if) ")
-_COPY = re.compile(r"(?:a copy of )?the bus's (\w+)(?=[,.:]|$)")
+_IS_SET = Pattern(r"\b(?:is|outputs|gives|returns|goes|becomes) (?:1|one|true|high) (?:wh\w+|if) ")
+_COPY = Pattern(r"(?:a copy of )?the bus's (\w+)(?=[,.:]|$)")
 
 
 def _is_known(reading: Reading, name: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.trials import says_refused
 from blockproof.claims.wording import is_negated, phrases
@@ -18,7 +19,7 @@ _TYPES = {
     "other": r"u?int(?:8|32|64)|int16|float32|single-precision|(?:8|32|64)-bit (?:\w+ )?integer|strings?|"
     r"text|enum(?:eration)?",
 }
-_TYPE = re.compile(
+_TYPE = Pattern(
     r"(?: (?:output|input|port|signal|field|flag))* (?:is|are|has|have|carries|uses|comes out|must be)"
     r"(?: (?:always|\w+ed as|as|of|an?|the|data|type))* "
     rf"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _TYPES.items())})"
@@ -46,20 +47,20 @@ _NAMED = phrases(
     r"\b(?P<sort>field|parameter|config|port|input|output),? (?:named|called) (?P<after>\w+(?: [A-Z]\w*)*)|"
     r"\b(?:an?|the|no) (?P<before>[A-Z]\w+(?: [A-Z]\w*)*) (?P<kind>field|parameter)\b"
 )
-_ON_THE_BUS = re.compile(
+_ON_THE_BUS = Pattern(
     r"\bbus (?:also |does not |never )?(?:carr(?:y|ies)|includes?|contains?|exposes?) (?:the |"
     r"no )?(?P<name>[A-Z]\w+)\.?$"
 )
 _ITEMS = r"(?P<items>[\w-]+(?:, [\w-]+)*,? (?:and|or) [\w-]+)(?=[.;]|$)"
-_PORT_LIST = re.compile(rf"\b(?P<sort>input|output|field)(?: port)?s(?::| are|, namely|,| –) {_ITEMS}")
-_CHOICE_LIST = re.compile(
+_PORT_LIST = Pattern(rf"\b(?P<sort>input|output|field)(?: port)?s(?::| are|, namely|,| –) {_ITEMS}")
+_CHOICE_LIST = Pattern(
     r"(?: (?:parameter|config|option|setting))?(?P<verb> (?:can be|may be|must be|is|accepts|offers|supports|"
     r"takes|allows|are|include)|:)(?: (?:set to|one of|either|only|any of|the (?:values|choices|options)))*:? "
     + _ITEMS
 )
 _SET_TO = re.compile(r" (?:can be |may be |is )?(?:set )?to (?P<items>[\w-]+)\b")
-_THE_ONLY = re.compile(r"the only (?:(?:available|supported) )?")
-_IS_ALL = re.compile(r"(?: available| supported| offered)? is [\w-]+\.?$")
+_THE_ONLY = Pattern(r"the only (?:(?:available|supported) )?")
+_IS_ALL = Pattern(r"(?: available| supported| offered)? is [\w-]+\.?$")
 _NOT_VALUES = re.findall(
     r"\w+",
     "a an the any anything its it this that one either another something each whatever what which true false yes no "

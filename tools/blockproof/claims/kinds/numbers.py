@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.wording import NUMBER, is_negated, number, phrases
 from blockproof.description.model import EXPORT
@@ -24,12 +25,12 @@ _DEFAULT = phrases(
     r"(?:is initially|initially set|initial (?:value|setting) of|starts (?:out |off )?(?:at|as)|"
     r"to (?:begin|start) with)(?P<early>)"
 )
-_LITERAL = re.compile(rf'\[[^\[\]]*\]|""|{NUMBER}|\bempty\b')
-_IS_STATED = re.compile(r"(?: \w+)?(?: (?:is|are|of|equals|=|for|has)\b| ?[:,(=]|\.?$)")
-_WORD = re.compile(
+_LITERAL = Pattern(rf'\[[^\[\]]*\]|""|{NUMBER}|\bempty\b')
+_IS_STATED = Pattern(r"(?: \w+)?(?: (?:is|are|of|equals|=|for|has)\b| ?[:,(=]|\.?$)")
+_WORD = Pattern(
     r"(?:defaults to|default(?: \w+){0,2} is|is(?= [\w-]+ by default)) ([a-z][\w-]*)(?=\.?$| by default)"
 )
-_COUNT = re.compile(
+_COUNT = Pattern(
     rf"(?P<count>{NUMBER}|\bno|\ba single|\ba pair of) (?P<sort>(?:(?:optional|required|mandatory|data|"
     r"signal|different|named|supported|export|code|possible|available|configurable|tunable|selectable|"
     r"built-in|bus|comparison|relational|loss|distinct|separate|top-level|target(?= language)|"
@@ -37,19 +38,19 @@ _COUNT = re.compile(
     r"learner)s\b)) )*)"
     r"(?P<noun>[a-z]+)(?P<ports> ports?| signals?)?\b"
 )
-_TALLY = re.compile(
+_TALLY = Pattern(
     rf"(?:(?P<count>{NUMBER})-|^(?:its|the block's) (?:only|sole) )(?P<noun>input|output)\b|"
     r"\b(?P<label>input|output)(?:s|"
     rf" ports): (?P<value>{NUMBER})(?=[.,;]|$)"
 )
-_HAS = re.compile(
+_HAS = Pattern(
     r"^(?:only|just|exactly) $|\b(?:has|have|takes|accepts|exposes|provides|offers|needs|requires|produces|gives|"
     r"reads|drives|"
     r"expects|emits|returns|shows|with|its|there (?:is|are))\b(?: [\w,]+){0,6} $|^$|[:;] $|^(?:\w+ ){2,3}(?:and )?$|"
     r"^\w+ \w+, $"
 )
-_OF_A_BUS = re.compile(r"\b(?:bus|mdl)\b [a-z ]*$")
-_OFFERS = re.compile("offer|support|choose|choice|select|availab|pick")
+_OF_A_BUS = Pattern(r"\b(?:bus|mdl)\b [a-z ]*$")
+_OFFERS = Pattern("offer|support|choose|choice|select|availab|pick")
 _CHOICES = (
     "choice",
     "option",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from blockproof.claims.bench import Bench, Probe, agreement, completed, difference, judged, series, settled
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.variations import with_value
@@ -26,17 +27,17 @@ _ALWAYS = phrases(
     r"(?:is|are) (?:present|shown|visible|enabled|there|exposed|available|on|(?P<hidden>hidden|absent|off|disabled)) "
     r"(?P<inserted>by default|as inserted|out of the box|from the start))"
 )
-_ABSENT = re.compile(
+_ABSENT = Pattern(
     r"\b(?:without|with no|absent|unconnected|unwired|omitted|(?:if|when) no|"
     r"(?:is|are) (?:hidden|off|disabled|not (?:connected|wired|given|supplied|provided|shown|used|present)))\b.*?"
     r"(?:weighs?|(?:taken|treated|counts?|counted) as|weights?(?: (?:of|is|are))?|defaults? to|assumed(?: to be)?|"
     rf"set to) (?P<value>{NUMBER})"
 )
-_JOINT = re.compile(
+_JOINT = Pattern(
     r"(?:;|,? \b(?:and|but|yet|whereas|so|without)\b) (?:(?:the|an?) )?(?:(?:port|input|output) )?"
 )
-_LAST_ITEM = re.compile(r"(?: (?:port|input|output)s?)*(?:[.,;]|$| (?:and|when|if|only|with|to)\b)")
-_ONE_EACH = re.compile(r"one port for each of ")
+_LAST_ITEM = Pattern(r"(?: (?:port|input|output)s?)*(?:[.,;]|$| (?:and|when|if|only|with|to)\b)")
+_ONE_EACH = Pattern(r"one port for each of ")
 
 
 @recogniser(

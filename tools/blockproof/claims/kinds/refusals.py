@@ -12,6 +12,7 @@ from blockproof.claims.bench import Bench, Probe, Unexercised
 from blockproof.claims.conditions import BadValue, bad_values
 from blockproof.claims.kinds.forms import forms
 from blockproof.claims.mistakes import either, is_of_a_config, short, swapped, wrong_buses
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.trials import CUES, REFUSALS, Trial, says_refused
 from blockproof.claims.variations import tiled, with_input, with_value
@@ -47,14 +48,14 @@ _GENERAL: list[tuple[str, str]] = [
         r"does not have the (?:given|stated|right|required) shape|has (?:the wrong|another|a different) shape",
     ),
 ]
-_GENERAL_PATTERN = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _GENERAL))
+_GENERAL_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern in _GENERAL))
 _MAY = phrases(
     r"\b(?:may|can)(?: also| even| safely)? (?:(?:be|contain|hold|include|have|carry) (?:left |an? )?"
     r"(?:nan|missing|inf|negative|zero|non-|un(?:wired|connected)|disconnected|fractional|different num))|"
     r"\b(?:need not|do(?:es)? not (?:need|have) to) (?:have the same|be (?:connected|wired))|"
     r"(?:unknown|unrecogni[sz]ed|misspel\w+) (?:config|parameter)[\w ]* ignored"
 )
-_MUST = re.compile(
+_MUST = Pattern(
     r"(?: (?:input|values?|port|signal))* (?:must|ha(?:s|ve) to|needs? to|"
     r"(?:is|are) (?:required|restricted|limited) to)"
     r"(?: all| only| always)?(?: be| lie| contain)?(?: only| all| an?)? (?:(?P<positive>(?:strictly )?positive)|"
@@ -71,7 +72,7 @@ _BREACHES = {
     "whole": (0.5,),
     "nan": (np.nan,),
 }
-_MATRIX_OR_BUS = re.compile(r"takes a matrix,? or a bus")
+_MATRIX_OR_BUS = Pattern(r"takes a matrix,? or a bus")
 _Maker = Callable[[Bench, Job], list[Trial]]
 
 

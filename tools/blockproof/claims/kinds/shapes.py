@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.vocabulary import Place
@@ -11,30 +12,30 @@ from blockproof.description.model import PORTS
 from blockproof.manifest import Shape, display_shape
 
 _SIZE = r"(\d{1,6}|[A-Za-z]|rows|columns)"
-_SHAPE = re.compile(
+_SHAPE = Pattern(
     rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?:[ -]by[ -]| ?× ?| x |(?<=\d)x){_SIZE}\b"
 )
-_FORM = re.compile(
+_FORM = Pattern(
     r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply)? (?:an?|"
     rf"one) (?:single )?(?:(?:(?P<length>{NUMBER})|[a-z])-element )?(?P<form>scalar|row|column|vector|"
     r"number\b(?= ?[.,]))(?! (?:of distinct|or|for each)\b)"
 )
-_ONE_PER = re.compile(r"\b(?:one|a) (?P<axis>row|column) (?:per|for each|for every) (?P<noun>\w+)")
-_GROWS = re.compile(
+_ONE_PER = Pattern(r"\b(?:one|a) (?P<axis>row|column) (?:per|for each|for every) (?P<noun>\w+)")
+_GROWS = Pattern(
     r"\b(?:one|an?|a separate) (?P<axis>entry|element|value|row|column|number|flag|code) (?:per|for each|for every) "
     r"(?:observation|predictor|feature|class|row|value|element|input|learner)"
 )
-_SIZED = re.compile(
+_SIZED = Pattern(
     rf"(?:has|have|with|and|is(?= \w+ \w+ (?:wide|tall|high|long))) (?:exactly |only |just )?(?P<size>{NUMBER}|"
     r"a single|[A-Zn]) (?P<axis>row|column)s?\b(?! (?:per|for))"
 )
-_LONG = re.compile(
+_LONG = Pattern(
     r"(?:has|have|holds|contains|with) (?P<size>[B-HJ-Zn])(?P<more> ?[-−+] ?\d)? (?:elements|entries)\b|"
     r"\blength (?P<length>[B-HJ-Zn])(?=[.,;]|$)"
 )
-_SAME_SHAPE = re.compile(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
+_SAME_SHAPE = Pattern(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
 _MAY_BE_SHAPE = re.compile(r"[\[×]|by[ -]\w\b|x ?\w\b|by[ -](?:\d|rows|col)|x ?\d")
-_CONDITIONAL = re.compile(
+_CONDITIONAL = Pattern(
     r"\b(?:when|if|for(?! each| every)|^with|with(?= [\w ]+ (?:on|off|set)\b)|unless|by default|without)\b"
 )
 
