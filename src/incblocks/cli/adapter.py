@@ -81,7 +81,7 @@ def _answer(request: dict[str, Any], via: str | None) -> dict[str, Any]:
 
 
 def _manifest_via(via: str) -> dict[str, Any]:
-    from incblocks.export.verification import missing_toolchain
+    from incblocks.export.toolchain import missing_toolchain
 
     described = manifest()
     described["library"]["name"] += f", exported to {EXPORT_TARGETS[via]}"

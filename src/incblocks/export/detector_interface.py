@@ -5,8 +5,7 @@ import copy
 import numpy as np
 
 from incblocks.drift.base import DriftDetector, detector_state
-from incblocks.export.front.storage import Scalar
-from incblocks.export.interface import Entry, Interface, Slot
+from incblocks.export.interface import Entry, Interface, Scalar, Slot
 from incblocks.kernels.detectors.deployed import DeployedDetector, reset_detector, step_detector
 from incblocks.learners.internals import kind_of
 

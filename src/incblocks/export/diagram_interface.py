@@ -11,8 +11,7 @@ from incblocks.blocks.core.signals import Matrix, describe
 from incblocks.diagram.network import End
 from incblocks.diagram.program import Program
 from incblocks.export.front.names import Names, identifier
-from incblocks.export.front.storage import Scalar
-from incblocks.export.interface import Entry, Interface, Slot
+from incblocks.export.interface import Entry, Interface, Scalar, Slot
 from incblocks.kernels.runtime.records import Floats, Record
 from incblocks.learners.options import within_limit
 

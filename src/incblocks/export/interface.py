@@ -1,11 +1,22 @@
 """What an export offers its callers, stated on a live state and in no particular language."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from incblocks.export.front.storage import Place
+from numpy.typing import NDArray
+
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats, Record
+
+
+class Scalar(NamedTuple):
+    """A field that is one number, and so has no array to stand for it."""
+
+    record: Record
+    field: str
+
+
+Place = NDArray[Any] | Scalar
 
 
 class Slot(NamedTuple):

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from incblocks.errors import ExportError
-from incblocks.export.front.storage import Scalar
-from incblocks.export.interface import Entry, Interface, Slot
+from incblocks.export.interface import Entry, Interface, Scalar, Slot
 from incblocks.export.level_room import with_room_for_levels
 from incblocks.kernels import deployed as kernels
 from incblocks.kernels.classes import Classes

@@ -9,7 +9,8 @@ from typing import Any
 
 import jinja2
 
-from incblocks.export.front.module import Module, build_module
+from incblocks.export.front.building import build_module
+from incblocks.export.front.module import Module
 from incblocks.export.front.names import class_name
 from incblocks.export.interface import Interface
 from incblocks.export.printers.base import comment_lines

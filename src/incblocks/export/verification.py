@@ -7,12 +7,7 @@ import contextlib
 import functools
 import hashlib
 import json
-import os
-import shlex
-import shutil
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -22,17 +17,10 @@ from incblocks.blocks.core.declarations import TOO_LARGE
 from incblocks.diagram.jobs import Job
 from incblocks.errors import ExportError, LimitError
 from incblocks.export.diagram_interface import diagram_interface
-from incblocks.export.rendering import render, render_folder, with_name
+from incblocks.export.rendering import render, with_name
 from incblocks.export.targets import TARGETS
+from incblocks.export.toolchain import missing_toolchain, run_batch, toolchain_facts
 from incblocks.files import cache_folder, write_atomically
-
-_FLAGS = ("CFLAGS", "CXXFLAGS", "RUSTFLAGS")
-_END_OF_RUN = "#\n"
-
-
-def missing_toolchain(to: str) -> str | None:
-    missing = [program for program in ("make", *_programs(to)) if not shutil.which(program)]
-    return f"{' and '.join(missing)} cannot be found on the PATH" if missing else None
 
 
 def run_in_target(accepted: list[Job | dict[str, Any]], to: str) -> list[dict[str, Any]]:
@@ -82,48 +70,12 @@ def _files(job: Job, name: str, to: str) -> dict[str, str]:
     return render(diagram_interface(job.program, name), to) | {"rows.csv": rows}
 
 
-def run_batch(exports: dict[str, dict[str, str]], to: str) -> list[str]:
-    """Build the exports together, with warnings as errors, and give what each prints for its own rows.csv."""
-    if not exports:
-        return []
-    files = render_folder(f"batch/{to}", {"names": list(exports)})
-    files |= {f"{name}/{file}": text for name, export in exports.items() for file, text in export.items()}
-    with tempfile.TemporaryDirectory(prefix="incblocks-") as folder:
-        for file, text in files.items():
-            Path(folder, file).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, file).write_text(text, encoding="utf-8")
-        # A make that called us has its own job slots and options, which are not for this one.
-        environment = {
-            key: value for key, value in os.environ.items() if key not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
-        }
-        command = ["make", "-s", f"-j{os.cpu_count() or 1}", "run"]
-        done = subprocess.run(
-            command,
-            cwd=folder,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-        )
-    printed = done.stdout.split(_END_OF_RUN)[:-1]
-    if done.returncode or len(printed) != len(exports):
-        raise ExportError(f"the exported code failed to build or run:\n{done.stderr[-3000:]}")
-    return printed
-
-
 def _result(job: Job, printed: str) -> dict[str, Any]:
     rows = [line.split(",") for line in printed.splitlines()]
     status = int(rows.pop()[1]) if rows and rows[-1][0] == "refused" else 0
     outputs = np.array(rows, dtype=np.float64).reshape(len(rows), job.program.output_width)
     refusal = job.program.refusal(status, len(rows), job.program.lowered.order[0]) if status else None
     return job.result(outputs, refusal) | {"stage": "target"}
-
-
-def _programs(to: str) -> list[str]:
-    return [
-        shlex.split(os.environ.get(variable) or usual)[0] for variable, usual in TARGETS[to].programs.items()
-    ]
 
 
 def _key(job: Job, to: str) -> str:
@@ -143,13 +95,8 @@ def _environment_digest(to: str) -> bytes:
         for path in sorted(package.rglob("*"))
         if path.suffix in (".py", ".j2")
     ]
-    versions = [
-        subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True).stdout
-        for program in _programs(to)
-    ]
-    settings = [os.environ.get(variable) for variable in (*_FLAGS, *TARGETS[to].programs)]
     return hashlib.sha256(
-        repr((to, sources, sys.version, np.__version__, versions, settings)).encode()
+        repr((to, sources, sys.version, np.__version__, toolchain_facts(to))).encode()
     ).digest()
 
 

@@ -7,7 +7,7 @@ import incblocks as ib
 from incblocks.cli.main import main
 from incblocks.export.exporting import detector_files
 from incblocks.export.targets import TARGETS
-from incblocks.export.verification import run_batch
+from incblocks.export.toolchain import run_batch
 from incblocks.kernels.status import BAD_VALUE
 from suite.matlab_random import error_bits
 from tests.incblocks.drift.published_runs import FIRST_DRIFTS, places, published_run

@@ -12,7 +12,7 @@ import pytest
 
 import incblocks as ib
 from incblocks.export.targets import TARGETS
-from incblocks.export.verification import run_batch
+from incblocks.export.toolchain import run_batch
 from incblocks.kernels.status import EXPLANATIONS, UNKNOWN_LABEL
 from tests.toolchains import require
 

@@ -10,7 +10,7 @@ from incblocks.cli.main import main
 from incblocks.diagram.document import Diagram
 from incblocks.export import folder as folders
 from incblocks.export.exporting import diagram_files
-from incblocks.export.front import module
+from incblocks.export.front.building import MAX_NUMBERS
 from tests.incblocks.diagram.sketch import COMPARE, FIT, SHIPPED, XY, Sketch
 from tests.incblocks.export.running import batch, each_language, numbers_of
 from tests.incblocks.learners.configurations import brier, squared
@@ -173,7 +173,7 @@ def test_a_bad_argument_is_named(arguments, tmp_path):
 
 
 def test_too_many_numbers_for_source_are_refused(tmp_path):
-    X = np.random.default_rng(0).random((4, module.MAX_NUMBERS // 6 + 1))
+    X = np.random.default_rng(0).random((4, MAX_NUMBERS // 6 + 1))
     with pytest.raises(ib.LimitError, match="limit of 2,000,000"):
         new_model(num_predictors=0).fit(X, [1, 1, 2, 2]).export("c", tmp_path)
 

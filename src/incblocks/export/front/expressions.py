@@ -11,8 +11,9 @@ import numpy as np
 
 from incblocks.export.front import folding
 from incblocks.export.front.folding import NotPortableError
-from incblocks.export.front.storage import Place, Scalar, Storage
+from incblocks.export.front.storage import Storage
 from incblocks.export.front.tree import Expr, Local, Statement, Type
+from incblocks.export.interface import Place, Scalar
 from incblocks.kernels.runtime import marks
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Record, Role

@@ -41,13 +41,8 @@ class NotPortableError(Exception):
 
 
 def const(value: Any, name: str = "") -> Expr:
-    kind = (
-        Type.BOOL
-        if isinstance(value, bool | np.bool_)
-        else Type.FLOAT
-        if isinstance(value, float)
-        else Type.INT
-    )
+    is_bool = isinstance(value, bool | np.bool_)
+    kind = Type.BOOL if is_bool else Type.FLOAT if isinstance(value, float) else Type.INT
     value = _PYTHON_TYPES[kind](value)
     name = name if math.isfinite(value) else ""
     return Expr("const", kind, ref=value, name=name, is_negative_zero=repr(value) == "-0.0")
@@ -77,6 +72,14 @@ def _of_counters(expr: Expr) -> Expr | None:
         left, right = map(_of_counters, expr.args)
         return Expr(expr.op, Type.INDEX, (left, right)) if left and right else None
     return None
+
+
+def flat_position(subscripts: list[Expr], shape: tuple[int, ...]) -> Expr:
+    """Where an element is when its array is laid out row by row."""
+    position = const(0)
+    for subscript, size in zip(subscripts, shape, strict=True):
+        position = binary("+", binary("*", position, const(size)), subscript)
+    return position
 
 
 def require(expr: Expr, wanted: Type, what: str) -> Expr:
@@ -158,13 +161,9 @@ def negation(expr: Expr) -> Expr:
     require(expr, Type.BOOL, "a condition")
     if expr.op in ("==", "!="):
         return Expr("!=" if expr.op == "==" else "==", Type.BOOL, expr.args)
-    return (
-        const(not expr.ref)
-        if expr.is_const
-        else expr.args[0]
-        if expr.op == "not"
-        else Expr("not", Type.BOOL, (expr,))
-    )
+    if expr.is_const:
+        return const(not expr.ref)
+    return expr.args[0] if expr.op == "not" else Expr("not", Type.BOOL, (expr,))
 
 
 def logical(op: str, left: Expr, right: Expr) -> Expr:

@@ -26,6 +26,12 @@ def unheld(block: list[Statement], value: Expr, target: Expr) -> Expr:
     return value
 
 
+def returned(block: list[Statement], value: Expr) -> Expr:
+    """A local that the block has only just assigned need not be, if it is then returned."""
+    is_just_assigned = value.op == "local" and block and block[-1].op == "assign"
+    return block.pop().exprs[1] if is_just_assigned and block[-1].exprs[0] == value else value
+
+
 def retarget(block: list[Statement], value: Expr, target: Expr) -> bool:
     """If the block ends by choosing `value` in an if, have each branch assign to `target` itself."""
     if not (block and block[-1].op == "if" and block[-1].orelse):

@@ -16,18 +16,21 @@ def _declared(body: list[Statement], outer: set[Local]) -> list[Statement]:
             target = statement.exprs[0]
             if target.op == "local" and target.ref not in declared:
                 declared.add(target.ref)
-                is_mutable = _assignments(body[position:], target.ref, 0)[1]
-                statement = Statement("declare", statement.exprs, is_mutable=is_mutable)
+                statement = _declaration(statement.exprs, body[position:])
         elif statement.body:
             for target in _targets([statement]):
                 if target.ref in statement.carried and target.ref not in declared:
                     declared.add(target.ref)
-                    is_mutable = _assignments(body[position:], target.ref, 0)[1]
-                    result.append(Statement("declare", [target], is_mutable=is_mutable))
+                    result.append(_declaration([target], body[position:]))
             statement.body = _declared(statement.body, declared)
             statement.orelse = _declared(statement.orelse, declared)
         result.append(statement)
     return result
+
+
+def _declaration(exprs: list[Expr], scope: list[Statement]) -> Statement:
+    _, is_assigned_twice = _assignments(scope, exprs[0].ref, 0)
+    return Statement("declare", exprs, is_mutable=is_assigned_twice)
 
 
 def _targets(body: list[Statement]) -> list[Expr]:

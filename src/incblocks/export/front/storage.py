@@ -1,23 +1,16 @@
 """Gives each array and scalar of a live state one variable, however many records share it."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from incblocks.export.front import folding
 from incblocks.export.front.tree import Expr, Type, Variable
+from incblocks.export.interface import Place, Scalar
 from incblocks.kernels.runtime.records import Record, Role
 
 _TYPES = {"f": Type.FLOAT, "i": Type.INT, "b": Type.BOOL}
-
-
-class Scalar(NamedTuple):
-    record: Record
-    field: str
-
-
-Place = NDArray[Any] | Scalar
 
 
 class Storage:
@@ -74,14 +67,12 @@ class Storage:
         variable, subscripts = self._locate(place, indices)
         values = variable.values
         if not values.size:
-            return folding.const(values.dtype.type(0).item())
+            return folding.const(variable.zero)
         if variable in self._only_values:
             return self._only_values[variable]
         if variable in self.mutable:
             return Expr("element", variable.type, tuple(map(folding.as_index, subscripts)), variable)
-        position = folding.const(0)
-        for size, subscript in zip(values.shape, subscripts, strict=True):
-            position = folding.binary("+", folding.binary("*", position, folding.const(size)), subscript)
+        position = folding.flat_position(subscripts, values.shape)
         if position.is_const and 0 <= position.ref < values.size:
             return folding.const(values.flat[position.ref].item())
         if is_uniform(values):

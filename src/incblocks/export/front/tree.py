@@ -37,6 +37,14 @@ class Variable:
     def shape(self) -> tuple[int, ...]:
         return self.values.shape
 
+    @property
+    def is_field(self) -> bool:
+        return not (self.is_table or self.is_parameter)
+
+    @property
+    def zero(self) -> Any:
+        return self.values.dtype.type(0).item()
+
 
 @dataclass(frozen=True)
 class Expr:
@@ -134,7 +142,7 @@ def note_effects(function: Function) -> None:
     callees = [expr.ref for expr in exprs_in(function.body) if expr.op == "call"]
     variables = [expr.ref for expr in exprs_in(function.body) if expr.op == "element"]
     function.reads_state = any(callee.reads_state for callee in callees) or any(
-        not (variable.is_table or variable.is_parameter) for variable in variables
+        variable.is_field for variable in variables
     )
     function.writes_state = any(callee.writes_state for callee in callees) or any(
         statement.op == "assign" and statement.exprs[0].op == "element"

@@ -33,6 +33,8 @@ def indented(lines: Iterator[str]) -> Iterator[str]:
 
 class Printer(ABC):
     HAS_CONDITIONAL: ClassVar[bool] = True
+    HAS_TABLES_IN_CAPITALS: ClassVar[bool] = True
+    # It stays empty where locals have no declared type.
     TYPES: ClassVar[Mapping[Type, str]] = {}
     # Formats, by operation. One for a single result type has that type's name after a colon.
     BUILTINS: ClassVar[Mapping[str, str]]
@@ -58,7 +60,8 @@ class Printer(ABC):
     def signature(self, function: Function) -> str: ...
 
     @abstractmethod
-    def variable(self, variable: Variable) -> str: ...
+    def field(self, variable: Variable) -> str:
+        """How a function reaches a field of the state."""
 
     @abstractmethod
     def string(self, text: str) -> str:
@@ -66,6 +69,14 @@ class Printer(ABC):
 
     def name(self, item: Local | Variable | Function) -> str:
         return item.name
+
+    def variable(self, variable: Variable) -> str:
+        if variable.is_table:
+            return variable.name.upper() if self.HAS_TABLES_IN_CAPITALS else variable.name
+        return self.field(variable) if variable.is_field else self.name(variable)
+
+    def result_type(self, function: Function) -> str:
+        return self.TYPES[function.returns] if function.returns else "void"
 
     def function(self, function: Function) -> str:
         lines = [*self.opening(function), *indented(self.body(function)), *self.CLOSE]

@@ -7,7 +7,8 @@ from incblocks.export.printers.base import Printer
 from incblocks.kernels.status import NAMES as STATUS_NAMES
 
 
-class C(Printer):
+class _CFamily(Printer):
+    HAS_TABLES_IN_CAPITALS = False
     TYPES = {Type.FLOAT: "double", Type.INT: "int64_t", Type.BOOL: "bool", Type.INDEX: "int"}
     BUILTINS = {
         "sqrt": "sqrt({})",
@@ -31,6 +32,12 @@ class C(Printer):
         )
         return f'"{"".join(characters)}"'
 
+    def declaration(self, statement: Statement, target: Expr, value: list[str]) -> list[str]:
+        (line,) = super().declaration(statement, target, value)
+        return [f"const {line}" if value and not statement.is_mutable else line]
+
+
+class C(_CFamily):
     def declared(self, variable: Variable) -> str:
         return f"{self.TYPES[variable.type]} {variable.name}" + "".join(
             f"[{size}]" for size in variable.shape
@@ -43,13 +50,10 @@ class C(Printer):
 
     def signature(self, function: Function) -> str:
         prefix = self.module.interface.name
-        state = (
-            [f"{'' if function.writes_state else 'const '}{prefix}_state *state"]
-            if function.reads_state
-            else []
-        )
+        pointer = f"{'' if function.writes_state else 'const '}{prefix}_state *state"
+        state = [pointer] if function.reads_state else []
         parameters = ", ".join([*state, *map(self.parameter, function.parameters)]) or "void"
-        result = self.TYPES[function.returns] if function.returns else "void"
+        result = self.result_type(function)
         name = (
             f"{result} {prefix}_{function.name}" if function.is_public else f"static {result} {function.name}"
         )
@@ -62,12 +66,8 @@ class C(Printer):
             yield "(void)state;"
         yield from super().body(function)
 
-    def declaration(self, statement: Statement, target: Expr, value: list[str]) -> list[str]:
-        (line,) = super().declaration(statement, target, value)
-        return [f"const {line}" if value and not statement.is_mutable else line]
-
-    def variable(self, variable: Variable) -> str:
-        return variable.name if variable.is_table or variable.is_parameter else f"state->{variable.name}"
+    def field(self, variable: Variable) -> str:
+        return f"state->{variable.name}"
 
     def call(self, function: Function, arguments: list[str]) -> str:
         return super().call(function, ["state", *arguments] if function.reads_state else arguments)
@@ -77,9 +77,9 @@ class C(Printer):
         return f"{self.module.interface.name.upper()}_{text}" if text in STATUS_NAMES.values() else text
 
 
-class Cpp(C):
+class Cpp(_CFamily):
     BUILTINS = {
-        **C.BUILTINS,
+        **_CFamily.BUILTINS,
         "sqrt": "std::sqrt({})",
         "floor": "std::floor({})",
         "isnan": "std::isnan({})",
@@ -95,20 +95,14 @@ class Cpp(C):
     def parameter(self, parameter: Local | Variable) -> str:
         if isinstance(parameter, Variable):
             return f"const {self.type_of(parameter)} &{parameter.name}"
-        return super().parameter(parameter)
+        return f"{self.TYPES[parameter.type]} {parameter.name}"
 
     def signature(self, function: Function) -> str:
-        result = self.TYPES[function.returns] if function.returns else "void"
+        result = self.result_type(function)
         text = f"{result} {function.name}({', '.join(map(self.parameter, function.parameters))})"
         return (
             text if function.writes_state else f"{text} const" if function.reads_state else f"static {text}"
         )
 
-    def body(self, function: Function) -> Iterator[str]:
-        return self.block(function.body)
-
-    def variable(self, variable: Variable) -> str:
-        return variable.name if variable.is_table or variable.is_parameter else f"{variable.name}_"
-
-    call = Printer.call
-    constant = Printer.constant
+    def field(self, variable: Variable) -> str:
+        return f"{variable.name}_"

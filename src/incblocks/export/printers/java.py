@@ -67,7 +67,7 @@ class Java(Printer):
 
     def signature(self, function: Function) -> str:
         access = "public" if function.is_public else "private" if function.reads_state else "private static"
-        result = self.TYPES[function.returns] if function.returns else "void"
+        result = self.result_type(function)
         parameters = ", ".join(f"{self.type_of(item)} {self.name(item)}" for item in function.parameters)
         return f"{access} {result} {self.name(function)}({parameters})"
 
@@ -86,9 +86,7 @@ class Java(Printer):
                 yield f"requireLength({self.name(parameter)}, {parameter.values.size});"
         yield from super().body(function)
 
-    def variable(self, variable: Variable) -> str:
-        if variable.is_table or variable.is_parameter:
-            return variable.name.upper() if variable.is_table else self.name(variable)
+    def field(self, variable: Variable) -> str:
         return f"this.{self.name(variable)}"
 
     def literal(self, value: Any) -> str:

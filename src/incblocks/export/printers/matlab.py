@@ -8,6 +8,7 @@ from incblocks.export.printers.base import ATOM, INDENT, SUM, Printed, Printer, 
 
 class Matlab(Printer):
     HAS_CONDITIONAL = False
+    HAS_TABLES_IN_CAPITALS = False
     BUILTINS = {
         **{name: f"{name}({{}})" for name in ("floor", "isnan", "abs", "binary_exponent")},
         **{name: f"{name}({{}}, {{}})" for name in ("min", "max")},
@@ -75,8 +76,8 @@ class Matlab(Printer):
         (value,) = expr.args
         return (f"fix({self.expr(value)})", ATOM) if value.type is Type.FLOAT else self.printed(value)
 
-    def variable(self, variable: Variable) -> str:
-        return variable.name if variable.is_table or variable.is_parameter else f"state.{variable.name}"
+    def field(self, variable: Variable) -> str:
+        return f"state.{variable.name}"
 
     def element(self, variable: Variable, subscripts: tuple[Expr, ...]) -> str:
         from_one = [str(s.ref + 1) if s.is_const else f"{self.expr(s, SUM)} + 1" for s in subscripts]

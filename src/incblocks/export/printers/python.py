@@ -30,7 +30,7 @@ class Python(Printer):
         return ascii(text)
 
     def zeros(self, variable: Variable) -> str:
-        text = self.literal(variable.values.dtype.type(0).item())
+        text = self.literal(variable.zero)
         for axis, size in enumerate(reversed(variable.shape)):
             text = f"[{text} for _ in range({size})]" if axis else f"[{text}] * {size}"
         return text
@@ -80,9 +80,7 @@ class Python(Printer):
     def choice(self, test: Expr, then: Expr, otherwise: Expr) -> str:
         return f"{self.expr(then, OR)} if {self.expr(test, OR)} else {self.expr(otherwise, OR)}"
 
-    def variable(self, variable: Variable) -> str:
-        if variable.is_table or variable.is_parameter:
-            return variable.name.upper() if variable.is_table else variable.name
+    def field(self, variable: Variable) -> str:
         return f"self.{'' if variable.is_output else '_'}{variable.name}"
 
     def call(self, function: Function, arguments: list[str]) -> str:

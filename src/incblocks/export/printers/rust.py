@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from incblocks.export.front.tree import Expr, Function, Local, Statement, Type, Variable, exprs_in
-from incblocks.export.printers.base import CHOICE, UNARY, Printed, Printer, comment_lines
+from incblocks.export.printers.base import CHOICE, UNARY, Printed, Printer
 
 # A larger array goes on the heap, so that making or moving the state cannot overflow the stack.
 _MOST_ELEMENTS_INLINE = 1024
@@ -26,6 +26,7 @@ class Rust(Printer):
         "binary_exponent": "binary_exponent({})",
     }
     WORDS = ("false", "true", "f64::NAN", "f64::INFINITY")
+    COMMENT = "///"
     IF = "if {} {{"
     ELSE_IF = "}} else if {} {{"
     WHILE = "while {} {{"
@@ -49,7 +50,7 @@ class Rust(Printer):
 
     def _allocated(self, variable: Variable) -> tuple[str, str]:
         """A field's type and its zeros. A long row has its own box, since `vec!` makes one on the stack."""
-        kind, zeros = self.TYPES[variable.type], self.literal(variable.values.dtype.type(0).item())
+        kind, zeros = self.TYPES[variable.type], self.literal(variable.zero)
         inline = 1
         for axis, size in reversed(list(enumerate(variable.shape))):
             kind, zeros, inline = f"[{kind}; {size}]", f"[{zeros}; {size}]", inline * size
@@ -68,9 +69,6 @@ class Rust(Printer):
         parameters = ", ".join([*receiver, *map(self._parameter, function.parameters)])
         result = f" -> {self.TYPES[function.returns]}" if function.returns else ""
         return f"{'pub ' if function.is_public else ''}fn {function.name}({parameters}){result}"
-
-    def opening(self, function: Function) -> list[str]:
-        return [*comment_lines(function.comment, "///"), f"{self.signature(function)} {{"]
 
     def body(self, function: Function) -> Iterator[str]:
         if function.body and function.body[-1].op == "return":
@@ -111,9 +109,7 @@ class Rust(Printer):
         rest = self.expr(otherwise, CHOICE)
         return f"if {self.expr(test)} {{ {self.expr(then)} }} else {rest if otherwise.op == 'if' else f'{{ {rest} }}'}"
 
-    def variable(self, variable: Variable) -> str:
-        if variable.is_table or variable.is_parameter:
-            return variable.name.upper() if variable.is_table else variable.name
+    def field(self, variable: Variable) -> str:
         return f"self.{variable.name}"
 
     def call(self, function: Function, arguments: list[str]) -> str:
