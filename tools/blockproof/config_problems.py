@@ -1,26 +1,18 @@
 """Config values against a block's schema, for defaults, rigs and diagrams alike."""
 
-import json
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from blockproof.block_schema import config_schema
 from blockproof.manifest import Block, Config, Configs
 from blockproof.names import alternatives
-from blockproof.schemas import violation
+from blockproof.schemas import small_violation
 
 
 def value_problem(config: Config, value: Any) -> str | None:
     if not config.schema and not config.choices:
         return None
-    return _value_problem(json.dumps([config_schema(config), value]))
-
-
-@lru_cache(maxsize=4096)
-def _value_problem(schema_and_value: str) -> str | None:
-    schema, value = json.loads(schema_and_value)
-    found = violation(value, schema)
+    found = small_violation(value, config_schema(config))
     if found is None:
         return None
     return str(found) if found.path else found.cause

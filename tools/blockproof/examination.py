@@ -4,7 +4,7 @@ import pickle
 import zlib
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -23,6 +23,8 @@ from blockproof.workers import in_parallel
 
 # A batch holds from this many blocks to twice as many.
 BATCH = 25
+_SUMMARY = ("faults", "files", "verdicts", "sample_file")
+_DETAILS = ("description", "banner", "sample", "audit")
 
 
 def examine(
@@ -49,12 +51,13 @@ def examine(
             description=read_description(reader, block),
             banner=read_banner(reader, block),
             sample=samples.get(block.type),
+            audit=(),
             sample_file=sample_path(settings.samples, block) if settings.samples else None,
         )
         for block in blocks
     }
     audit = audit_library(settings, {block.type: facts[block.type] for block in chosen}, adapter)
-    return [replace(each, audit=audit.get(name, ())) for name, each in facts.items()]
+    return [each.audited(audit.get(name, ())) for name, each in facts.items()]
 
 
 @dataclass(frozen=True)
@@ -108,18 +111,24 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
     for number, blocks in groups.items():
         batch = kept.get(number) or next(fresh)
         for block, portable in zip(blocks, pickle.loads(batch.facts), strict=True):
-            facts[block.type] = _restored(manifest, block, portable)
+            facts[block.type] = _Restored(manifest, block, portable)
     fresh.close()
     return [facts[block.type] for block in manifest.blocks]
 
 
 def _portable(facts: BlockFacts) -> dict[str, Any]:
-    names = [each.name for each in fields(facts) if each.name not in ("manifest", "block")]
-    return {name: getattr(facts, name) for name in (*names, "faults")}
+    details = pickle.dumps({name: getattr(facts, name) for name in _DETAILS})
+    return {name: getattr(facts, name) for name in _SUMMARY} | {"_details": details}
 
 
-def _restored(manifest: Manifest, block: Block, portable: dict[str, Any]) -> BlockFacts:
-    faults = portable.pop("faults")
-    facts = BlockFacts(manifest, block, **portable)
-    vars(facts)["faults"] = faults
-    return facts
+class _Restored(BlockFacts):
+    """A check needs only the summary of most blocks, so the details are unpickled when first asked for."""
+
+    def __init__(self, manifest: Manifest, block: Block, portable: dict[str, Any]) -> None:
+        vars(self).update(portable, manifest=manifest, block=block)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _DETAILS:
+            raise AttributeError(name)
+        vars(self).update(pickle.loads(vars(self).pop("_details")))
+        return vars(self)[name]

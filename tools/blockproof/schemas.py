@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +101,16 @@ def violation(document: Any, schema: str | Mapping[str, Any]) -> Violation | Non
     except RecursionError:
         return Violation((), "the value or its schema is nested too deeply")
     return None if error is None else Violation(tuple(error.absolute_path), _quoted_briefly(error))
+
+
+def small_violation(document: Any, schema: Mapping[str, Any]) -> Violation | None:
+    """As `violation`, for config values and signals' shapes, of which a library repeats a few many times."""
+    return _small_violation(json.dumps([document, schema]))
+
+
+@lru_cache(maxsize=4096)
+def _small_violation(document_and_schema: str) -> Violation | None:
+    return violation(*json.loads(document_and_schema))
 
 
 def validate(document: Any, schema: str | Mapping[str, Any], place: str) -> None:

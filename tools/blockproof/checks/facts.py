@@ -1,12 +1,14 @@
 """All that the rules may know of one block."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from blockproof.checks.catalogue import Catalogue, Fault
 from blockproof.checks.pairing import Pairing, pair
-from blockproof.claims.verdicts import SentenceResult
+from blockproof.claims.sentences import Sentence
+from blockproof.claims.verdicts import ClaimResult, SentenceResult, Verdict
 from blockproof.description import Description, SourceText, Unreadable
 from blockproof.description.model import PARAMETERS, PORTS, ParameterBullet, PortBullet
 from blockproof.files import Location
@@ -23,9 +25,9 @@ class BlockFacts:
     block: Block
     description: Description | Unreadable
     banner: SourceText | Unreadable
-    sample: Sample | None = None
-    sample_file: Path | None = None
-    audit: tuple[SentenceResult, ...] = ()
+    sample: Sample | None
+    sample_file: Path | None
+    audit: tuple[SentenceResult, ...]
 
     @property
     def parsed(self) -> Description | None:
@@ -38,7 +40,7 @@ class BlockFacts:
         description = self.description.source if isinstance(self.description, Description) else None
         return [text for text in (description, self.banner) if isinstance(text, SourceText)]
 
-    @property
+    @cached_property
     def files(self) -> set[Path]:
         """Every file that a finding about the block may point into, but for its sample."""
         block = self.block
@@ -51,7 +53,37 @@ class BlockFacts:
 
     @cached_property
     def faults(self) -> list[tuple[Rule, Fault]]:
-        return [(rule, fault) for rule, check in BLOCK_RULES.checks.items() for fault in check(self)]
+        return [(rule, fault) for rule in BLOCK_RULES.checks for fault in self.faults_under(rule)]
+
+    def faults_under(self, rule: Rule) -> list[Fault]:
+        """A rule on sentences must not be asked for before the audit is in."""
+        if rule.code not in self._found:
+            self._found[rule.code] = list(BLOCK_RULES.checks[rule](self))
+        return self._found[rule.code]
+
+    @cached_property
+    def _found(self) -> dict[str, list[Fault]]:
+        return {}
+
+    def audited(self, audit: tuple[SentenceResult, ...]) -> "BlockFacts":
+        """It keeps what has been worked out for the audit."""
+        facts = replace(self, audit=audit)
+        vars(facts).update(vars(self), audit=audit)
+        return facts
+
+    @cached_property
+    def verdicts(self) -> Counter[tuple[str, Verdict]]:
+        """How many sentences of each part have each verdict."""
+        return Counter((each.sentence.part, each.verdict) for each in self.audit)
+
+    @cached_property
+    def unproved_claims(self) -> list[tuple[Sentence, ClaimResult]]:
+        return [
+            (each.sentence, claim)
+            for each in self.audit
+            for claim in each.claims
+            if claim.outcome != "proved"
+        ]
 
     def section(self, name: str) -> Location | None:
         return self.parsed.sections.get(name) if self.parsed else None

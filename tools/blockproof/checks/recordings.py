@@ -11,7 +11,7 @@ from blockproof.manifest import DIRECTIONS, BusField, Direction, Port, Shape, di
 from blockproof.rig.activity import category, moves, shortfalls
 from blockproof.rig.sample import Recording
 from blockproof.rig.wiring import wiring_problems
-from blockproof.schemas import violation
+from blockproof.schemas import small_violation
 from blockproof.signals import Bus, Matrix, Signal, envelope
 
 
@@ -117,7 +117,7 @@ def _mismatches(facts: BlockFacts, recording: Recording) -> Iterator[tuple[str, 
                 continue
             known = dict(sizes)
             expected = schemas["additionalProperties"] if port.for_each else schemas["properties"][name]
-            if violation(envelope(signal), expected) or not _binds(port, signal, sizes):
+            if small_violation(envelope(signal), expected) or not _binds(port, signal, sizes):
                 bound = ", ".join(f"{symbol} = {size}" for symbol, size in known.items())
                 declared = _spelt(port) + (f", with {bound}" if bound else "")
                 yield name, f"recorded the {word} `{name}` as {_spelt(signal)}, not {declared}", port.location

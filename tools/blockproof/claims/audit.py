@@ -109,9 +109,7 @@ def _can_probe(facts: BlockFacts, bench: Bench) -> bool:
 
 
 def _is_in_disorder(facts: BlockFacts) -> bool:
-    return any(
-        any(check(facts)) for rule, check in BLOCK_RULES.checks.items() if rule.code in _DISORDER_CODES
-    )
+    return any(facts.faults_under(rule) for rule in BLOCK_RULES.checks if rule.code in _DISORDER_CODES)
 
 
 def _verification(settings: Settings) -> dict[str, dict[str, dict[str, str]]]:

@@ -37,9 +37,9 @@ class ListFacts:
         self._parsed = facts.parsed
         self._faults = [
             (_FACT_OF[rule.code], fault)
-            for rule, check in BLOCK_RULES.checks.items()
+            for rule in BLOCK_RULES.checks
             if rule.code in _FACT_OF
-            for fault in check(facts)
+            for fault in facts.faults_under(rule)
         ]
         ports = [*(bullet for bullet, _ in facts.ports.pairs), *facts.ports.extra]
         self._ports: dict[tuple[str, ...], PortBullet] = {(each.name,): each for each in ports}

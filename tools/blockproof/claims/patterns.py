@@ -11,7 +11,7 @@ from operator import or_
 
 from blockproof.claims.literals import LONGEST, Ways, ways_to_match
 
-_WORD = re.compile(r"\w+|\W")
+_WORD = re.compile(r"[^\W_]+|.")
 
 
 class _Index:
@@ -22,8 +22,8 @@ class _Index:
     """
 
     def __init__(self) -> None:
+        # For each piece, and with no bits for each beginning of one.
         self._bits: dict[str, int] = {}
-        self._beginnings: set[str] = set()
         self._lowest = self._spare = 0
         self._met_by = lru_cache(2**16)(self._clauses_met_by)
         self.open_ways = lru_cache(2**8)(self._open_ways)
@@ -36,8 +36,8 @@ class _Index:
             self._lowest |= bit
             for clause in way:
                 for piece in clause:
-                    if piece not in self._bits:
-                        self._beginnings.update(piece[:end] for end in range(1, len(piece) + 1))
+                    for end in range(1, len(piece)) if piece not in self._bits else ():
+                        self._bits.setdefault(piece[:end], 0)
                     self._bits[piece] = self._bits.get(piece, 0) | bit
                 bit <<= 1
             self._spare |= bit
@@ -47,12 +47,15 @@ class _Index:
 
     def _clauses_met_by(self, chunk: str) -> int:
         """A word after a hyphen or a bracket also counts as if it stood alone."""
-        text, met = " ".join(["", chunk, *([] if chunk.isalnum() else _WORD.findall(chunk)), ""]), 0
-        for start in range(len(text)):
-            for end in range(start + 1, start + LONGEST + 1):
-                if (piece := text[start:end]) not in self._beginnings:
+        words = [] if chunk.isalnum() or len(chunk) == 1 else _WORD.findall(chunk)
+        text, met, bits_of = f" {chunk} ", reduce(or_, map(self._met_by, words), 0), self._bits.get
+        for start, piece in enumerate(text, 1):
+            for character in text[start : start + LONGEST] + "\n":
+                if (bits := bits_of(piece)) is None:
                     break
-                met |= self._bits.get(piece, 0)
+                if bits:
+                    met |= bits
+                piece += character
         return met
 
     def _open_ways(self, text: str) -> int:

@@ -19,16 +19,17 @@ from blockproof.claims.wording import folded
 from blockproof.description.model import BRIDGE, PARAMETERS, PORTS
 from blockproof.manifest import Config, Direction, Term
 
-_ELSEWHERE = re.compile(
+_ELSEWHERE = Pattern(
     r"\b(?:(?:simulink|matlab)'s|in (?:simulink|matlab)|objects?|external|would|were it|if it were|used to|"
     r"unlike(?![^,;]*, (?:it|this|the block)\b)|"
     r"(?:upstream|downstream|other|another|that) blocks?|blocks? (?:upstream|downstream))\b"
 )
-_NAMED_BLOCK = re.compile(
+_NAMED_BLOCK = Pattern(
     r"\b(?!The\b|This\b|An?\b|Each\b|Every\b)([A-Z]\w+) block(?:'s \w+)? (?:is|has|keeps|holds|takes|starts)\b"
 )
 _SET_TO = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?([\w<>=~-]+)")
 _ITSELF = Pattern(r"(?:when|if|while|with) (?:it is |it's |this is |set to |switched |turned )*(\w+)")
+_LEAD_IN = re.compile(r"\s*(?:\([^()]*\))?\s*[-–—:]?\s*")
 _SWITCHES = {"enabled": "on", "disabled": "off"}
 _EVERYDAY = frozenset(
     re.findall(
@@ -128,13 +129,13 @@ class Reading:
         bullets = self.sentence.bullets
         return self.names.place(bullets[-1]) if bullets and self.sentence.section != PARAMETERS else None
 
-    @property
+    @cached_property
     def body(self) -> int:
         """Where the sentence proper begins, after the label of a port or a config."""
         if not (self.sentence.leads and self.sentence.section in (PORTS, PARAMETERS)):
             return 0
         label = self.sentence.bullets[-1]
-        lead_in = re.compile(r"\s*(?:\([^()]*\))?\s*[-–—:]?\s*").match(self.text, len(label))
+        lead_in = _LEAD_IN.match(self.text, len(label))
         return lead_in.end() if lead_in else 0
 
     @cached_property
@@ -202,7 +203,7 @@ class Reading:
     def is_about_another(self, position: int) -> bool:
         """Whether what is said at ``position`` may be said of something other than this block."""
         start = self.lower.rfind(";", 0, position) + 1
-        named = _NAMED_BLOCK.search(self.text, start, position + 8)
+        named = " block" in self.text and _NAMED_BLOCK.search(self.text, start, position + 8)
         return bool(
             self.sentence.section == BRIDGE
             or _ELSEWHERE.search(self.lower, start, position)

@@ -18,8 +18,7 @@ _FILLERS = frozenset(
 
 
 def _claims(facts: BlockFacts, outcome: str) -> Iterator[tuple[Sentence, ClaimResult]]:
-    for result in facts.audit:
-        yield from ((result.sentence, claim) for claim in result.claims if claim.outcome == outcome)
+    return ((sentence, claim) for sentence, claim in facts.unproved_claims if claim.outcome == outcome)
 
 
 def _false(facts: BlockFacts, *kinds: Kind) -> Iterator[Fault]:

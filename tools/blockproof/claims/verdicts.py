@@ -54,6 +54,8 @@ class SentenceResult:
     @property
     def verdict(self) -> Verdict:
         """Proved when it has a claim and every one was tested and held. Words outside the claims were not checked."""
+        if not self.claims:
+            return "unchecked"
         outcomes = {claim.outcome for claim in self.claims}
         return "refuted" if "refuted" in outcomes else "proved" if outcomes == {"proved"} else "unchecked"
 

@@ -19,14 +19,15 @@ MARKED = f"(?:{BOLD}|{CODE})"
 LISTS = ("ul", "ol")
 _MARKS = {"code": "\ue000\ue001", "tt": "\ue000\ue001", "b": "\ue002\ue003", "strong": "\ue002\ue003"}
 _ENDINGS = {"li": ", ", "p": " ", "br": " "}
-_WITHOUT_MARKS = dict.fromkeys(range(0xE000, 0xE004))
-_SPACE = re.compile(r"\s+")
+_MARK = re.compile("[\ue000-\ue003]")
+# A lone space needs no mending.
+_SPACE = re.compile(r"\s{2,}|[^\S ]")
 _SENTENCE_END = re.compile(rf"{MARKED}|\b(?:e\.g|i\.e)\.|(\.(?:\s+(?![a-z\s])|\s*$))")
 _WORD = re.compile(r"\w+|[^\s\ue000-\ue003]")
 
 
 def plain(text: str) -> str:
-    return " ".join(text.translate(_WITHOUT_MARKS).split())
+    return " ".join(_MARK.sub("", text).split())
 
 
 def first_sentence(text: str) -> str:

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Literal
 
 from blockproof.files import Location
 
 MAX_BYTES = 1_000_000
+_OFFSET = itemgetter(0)
 
 
 class Unreadable(Exception):
@@ -64,7 +66,7 @@ class SourceText:
         return cls("".join(texts), tuple(starts))
 
     def location(self, offset: int = 0) -> Location:
-        _, file, line = self.starts[bisect_right(self.starts, offset, key=lambda start: start[0]) - 1]
+        _, file, line = self.starts[bisect_right(self.starts, offset, key=_OFFSET) - 1]
         return Location(file, line)
 
 

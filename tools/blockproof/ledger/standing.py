@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from blockproof.claims.sentences import Sentence
-from blockproof.claims.verdicts import SentenceResult
+from blockproof.claims.verdicts import SentenceResult, Verdict
 from blockproof.ledger.code import CodeHashes
 from blockproof.ledger.entries import Review, read_ledger, short_hash
 from blockproof.manifest import Manifest
@@ -65,13 +65,18 @@ class Ledger:
         by_block: dict[str, dict[str, Review]] = defaultdict(dict)
         for review in self.reviews:
             by_block[review.block][review.sentence_hash] = review
-        self.standings = {name: self._stand(name, by_block.get(name, {})) for name in facts}
+        self._reviewed = {name: self._stand(name, by_block[name]) for name in facts if name in by_block}
         placed = {each.key for _, standing in self if (each := standing.review or standing.stale)}
         # Those whose sentence, or whole block, is gone.
         self.orphans = [review for review in self.reviews if review.key not in placed]
 
     def __iter__(self) -> Iterator[tuple[str, Standing]]:
-        return ((name, standing) for name, standings in self.standings.items() for standing in standings)
+        """The sentences of the blocks that have a review."""
+        return ((name, standing) for name, standings in self._reviewed.items() for standing in standings)
+
+    @cached_property
+    def standings(self) -> dict[str, list[Standing]]:
+        return {name: self._reviewed.get(name) or self._stand(name, {}) for name in self._facts}
 
     @cached_property
     def _hashes(self) -> CodeHashes:
@@ -82,12 +87,16 @@ class Ledger:
 
     def counts(self) -> dict[str, int]:
         """The sentences of a report's summary. A review never counts as checked."""
+        verdicts = sum((each.verdicts for each in self._facts.values()), Counter[tuple[str, Verdict]]())
+        statuses = Counter[tuple[str, str]](dict(verdicts.items()))
+        for _, each in self:
+            statuses[each.result.sentence.part, each.result.verdict] -= 1
+            statuses[each.result.sentence.part, each.status] += 1
         counts = {}
         for part, name in (("description", "sentences"), ("banner", "banner_sentences")):
-            standings = [each for _, each in self if each.result.sentence.part == part]
-            counts[name] = len(standings)
-            counts[f"{name}_checked"] = sum(each.result.verdict != "unchecked" for each in standings)
-            counts |= {f"{name}_{status}": count for status, count in tally(standings, part).items()}
+            counts[name] = sum(statuses[part, status] for status in STATUSES)
+            counts[f"{name}_checked"] = counts[name] - verdicts[part, "unchecked"]
+            counts |= {f"{name}_{status}": statuses[part, status] for status in STATUSES}
         return counts
 
     def _stand(self, block: str, reviews: dict[str, Review]) -> list[Standing]:
