@@ -3,7 +3,10 @@
 import json
 import os
 import shutil
+import signal
 import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -204,3 +207,17 @@ def test_implementations_run_side_by_side_and_an_interrupt_ends_them_all(redone,
     assert [suites.report(f"build/conformance/{name}")["partial"] for name in ("one", "two")] == [True, True]
     with pytest.raises(ProcessLookupError):
         os.kill(int(Path("pids.log").read_text().split()[0]), 0)
+
+
+def test_an_interrupt_that_comes_to_a_worker_thread_ends_the_run(redone, fake, blockproof):
+    """The system may hand a signal to any thread, and then it does not wake the main one."""
+
+    def interrupt_once_it_hangs():
+        while not Path("pids.log").exists():
+            time.sleep(0.01)
+        signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+
+    threading.Thread(target=interrupt_once_it_hangs, daemon=True).start()
+    fake.configure(settings='cases = "cases"\n' + implementation("one", "hang"))
+    assert blockproof("conform", "--timeout", "5")[0] == 130
+    assert suites.report("build/conformance/one")["summary"]["timed_out"] == 0

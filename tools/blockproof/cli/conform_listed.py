@@ -1,7 +1,7 @@
 """Grading the implementations in the settings: several at once, and only those for which something has changed."""
 
 from argparse import Namespace
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from blockproof.settings import Implementation, Settings
 
 # The options that can change a report.
 _OPTIONS = ("blocks", "level", "ids", "known_failures", "timeout", "batch_size")
+_WAKE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def conform_listed(args: Namespace, settings: Settings) -> int:
         statuses = {}
         for name in runs:
             print(f"== {name}{' (unchanged, so not run again)' * (name in kept)}", flush=True)
-            statuses[name] = (kept.get(name) or started[name].result()).show()
+            statuses[name] = (kept.get(name) or _awaited(started[name])).show()
     finally:
         cancelled.set()
         pool.shutdown(cancel_futures=True)
@@ -53,6 +54,13 @@ def conform_listed(args: Namespace, settings: Settings) -> int:
     if unclean := [name for name, status in statuses.items() if status]:
         print(f"== Not clean: {', '.join(unclean)}")
     return max(statuses.values())
+
+
+def _awaited(future: Future[Outcome]) -> Outcome:
+    """A signal that the system hands to another thread is acted on only when this one next wakes."""
+    while not future.done():
+        wait([future], _WAKE_SECONDS)
+    return future.result()
 
 
 def _run(args: Namespace, settings: Settings, each: Implementation) -> _Run:
