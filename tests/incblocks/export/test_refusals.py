@@ -1,6 +1,7 @@
 """What an export refuses, and the files that it leaves alone."""
 
 import json
+import os
 
 import numpy as np
 import pytest
@@ -210,3 +211,12 @@ def test_a_diagram_at_the_limits_runs(to):
     }
     printed = batch({"large_diagram": files}, to)["large_diagram"]
     assert numbers_of(printed).tolist() == [[i % 120 <= 3 for i in range(440)]]
+
+
+@pytest.mark.parametrize("is_diagram", [False, True])
+def test_a_file_that_can_be_read_only_once_is_not_refused(is_diagram, tmp_path):
+    reader, writer = os.pipe()
+    with os.fdopen(reader), os.fdopen(writer, "wb") as pipe:
+        pipe.write((DIAGRAM if is_diagram else saved(new_model(), tmp_path)).read_bytes())
+        pipe.close()
+        assert main(["export", f"/dev/fd/{reader}", "--to", "c", "--out", str(tmp_path / "out")]) == 0
