@@ -13,6 +13,7 @@ from incblocks.learners import options
 from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.data.frames import headings, kind_of
 from incblocks.learners.data.inputs import read_weights
+from incblocks.learners.internals import learner_of, name_predictors
 from incblocks.learners.model import Model
 from incblocks.wrapping.templates import nested_options, with_options
 
@@ -75,12 +76,12 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
         passes_left, has_trained = self._passes(model, len(y)), False
         while passes_left:
             order = np.arange(len(y)) if random is None else random.permutation(len(y))
-            num_skipped = model._learner.num_skipped_observations
+            num_skipped = learner_of(model).num_skipped_observations
             for start in range(0, len(y), chunk_size):
                 rows = order[start : start + chunk_size]
                 _fit_rows(model, X, y, weights, rows)
                 has_trained = has_trained or _has_trained(model)
-            if model._learner.num_skipped_observations - num_skipped == len(y):
+            if learner_of(model).num_skipped_observations - num_skipped == len(y):
                 raise InputError("every row has a missing value or no weight, so there is nothing to learn")
             # A pass that went wholly on estimates does not count, or a small table would teach nothing.
             passes_left -= has_trained
@@ -117,7 +118,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
     @property
     def _inner(self) -> Any:
         """The learner, or the one that it wraps. Nothing is refused before `fit`."""
-        return getattr(self.learner, "_learner", None)
+        return learner_of(self.learner) if isinstance(self.learner, Model) else None
 
     @property
     def _takes_counts(self) -> bool:
@@ -129,7 +130,7 @@ class Wrapper(BaseEstimator, ABC):  # type: ignore[misc]
         return 1 if _shuffler(model) is None else min(math.ceil(_ROWS_WANTED / num_rows), _MOST_PASSES)
 
     def _adopt(self, model: Model) -> None:
-        model._learner._name_predictors(list(getattr(self, "feature_names_in_", ())))
+        name_predictors(model, list(getattr(self, "feature_names_in_", ())))
         self.learner_ = model
         self._note_learning()
 
@@ -176,7 +177,7 @@ def _weights(sample_weight: Any, num_rows: int) -> Any:
 
 def _shuffler(model: Model) -> np.random.Generator | None:
     """Naive Bayes gains nothing from an order, and a drift-aware learner needs the one that it is given."""
-    if isinstance(model, NaiveBayesClassifier) or model._learner is not model:
+    if isinstance(model, NaiveBayesClassifier) or learner_of(model) is not model:
         return None
     return np.random.default_rng(getattr(model, "random_state", 0))
 

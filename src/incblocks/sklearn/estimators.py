@@ -14,6 +14,7 @@ from incblocks.errors import InputError
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.bank.classifier import BinaryClassifier
 from incblocks.learners.classifier import IncrementalClassifier
+from incblocks.learners.internals import learner_of, targets_of
 from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.sklearn.base import Wrapper
 from incblocks.wrapping.probabilities import has_probabilities, probabilities
@@ -32,7 +33,7 @@ class Classifier(ClassifierMixin, Wrapper):  # type: ignore[misc]
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from one chunk. Without `classes`, the learner's own options decide which there can be."""
         if classes is not None and hasattr(self, "learner_"):
-            _check_classes(classes, self.learner_._learner)
+            _check_classes(classes, learner_of(self.learner_))
         return self._partial_fit(X, y, sample_weight, classes)
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -66,12 +67,12 @@ class Classifier(ClassifierMixin, Wrapper):  # type: ignore[misc]
         if classes is None:
             return copy.copy(template)
         names = np.unique(classes).tolist()
-        is_binary = isinstance(template._learner, BinaryClassifier)
+        is_binary = isinstance(learner_of(template), BinaryClassifier)
         if is_binary and len(names) > 2:
             raise InputError(
                 f"Only binary classification is supported. For {len(names)} classes, wrap ECOCClassifier."
             )
-        if template._learner.class_names or not is_new(template):
+        if learner_of(template).class_names or not is_new(template):
             return copy.copy(template)
         if len(names) < 2:
             raise InputError("a classifier needs at least two classes, but there is only 1 class")
@@ -87,7 +88,7 @@ class Classifier(ClassifierMixin, Wrapper):  # type: ignore[misc]
         return y
 
     def _note_learning(self) -> None:
-        names = self.learner_._learner._targets.names
+        names = targets_of(self.learner_).names
         if len(names) != len(self._order):
             # A later label may be longer than the first chunk's type has room for.
             labels = np.array(names, str if self._label_type.kind == "U" else self._label_type)
@@ -97,7 +98,7 @@ class Classifier(ClassifierMixin, Wrapper):  # type: ignore[misc]
 
 def _check_classes(classes: Any, learner: Any) -> None:
     given = set(classes.tolist() if isinstance(classes, np.ndarray) else classes)
-    if not learner._targets.is_open and not given.issubset(learner._targets.names):
+    if not targets_of(learner).is_open and not given.issubset(targets_of(learner).names):
         raise InputError(f"classes is {classes!r:.200}, but the learner's are {learner.class_names!r:.200}")
 
 
@@ -122,7 +123,7 @@ class Regressor(RegressorMixin, Wrapper):  # type: ignore[misc]
     def _new_model(self, y: Any, classes: Any) -> Any:
         template = read_learner(self.learner, IncrementalRegressor, "regressor")
         count = y.shape[1] if y.ndim == 2 else 1
-        if count != template._learner._targets.count and is_new(template):
+        if count != targets_of(template).count and is_new(template):
             return with_learner_options(template, num_responses=count)
         return copy.copy(template)
 

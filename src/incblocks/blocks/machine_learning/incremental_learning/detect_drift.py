@@ -181,14 +181,7 @@ class DetectDrift(Block):
     PORTS = (
         Port("x", "in", "double", ("n", 1), refusal=shared.X_SHAPE),
         Port("reset", "in", "double", (1, 1), refusal=shared.RESET_SHAPE),
-        Port(
-            "w",
-            "in",
-            "double",
-            ("n", 1),
-            enabled_when={shared.SHOW_WEIGHTS.name: "on"},
-            refusal=shared.W_SHAPE,
-        ),
+        shared.W_INPUT,
         Port("enable", "in", "double", (1, 1), enabled_when={SHOW_ENABLE.name: "on"}, refusal=ENABLE_SHAPE),
         shared.IS_WARM_OUTPUT,
         Port("status", "out", "uint16", (1, 1)),

@@ -214,6 +214,11 @@ def update_metrics_step(
 
 
 _CHUNKS = {"Chunks": "on"}
+_WEIGHTS = {shared.SHOW_WEIGHTS.name: "on"}
+_X_SHAPES = ((_CHUNKS, ("n", "P")), (shared.IN_COLUMNS, ("P", 1)), (_CHUNKS | shared.IN_COLUMNS, ("P", "n")))
+_Y_SHAPES = ((_CHUNKS, ("n", 1)), (shared.SEVERAL, (1, "Q")), (_CHUNKS | shared.SEVERAL, ("n", "Q")))
+_W_SHAPES = ((_CHUNKS, ("n", 1)),)
+_QUADRATIC = {"Metric": "quadratic", "Metrics Window Size": 10}
 # A window of one shows each loss as it comes.
 _LOSS = Term("Window", configs={"Metrics Window Size": 1})
 
@@ -222,38 +227,10 @@ class UpdateMetrics(ScoringBlock):
     TYPE = f"{shared.FAMILY}/Update_Metrics"
     PORTS = (
         model_input(*ScoringBlock.ADAPTERS),
+        Port("x", "in", "double", (1, "P"), other_shapes=_X_SHAPES, refusal=shared.X_SHAPE),
+        Port("y", "in", "double", (1, 1), other_shapes=_Y_SHAPES, refusal=shared.Y_SHAPE),
         Port(
-            "x",
-            "in",
-            "double",
-            (1, "P"),
-            other_shapes=(
-                (_CHUNKS, ("n", "P")),
-                (shared.IN_COLUMNS, ("P", 1)),
-                (_CHUNKS | shared.IN_COLUMNS, ("P", "n")),
-            ),
-            refusal=shared.X_SHAPE,
-        ),
-        Port(
-            "y",
-            "in",
-            "double",
-            (1, 1),
-            other_shapes=(
-                (_CHUNKS, ("n", 1)),
-                (shared.SEVERAL, (1, "Q")),
-                (_CHUNKS | shared.SEVERAL, ("n", "Q")),
-            ),
-            refusal=shared.Y_SHAPE,
-        ),
-        Port(
-            "w",
-            "in",
-            "double",
-            (1, 1),
-            other_shapes=((_CHUNKS, ("n", 1)),),
-            enabled_when={shared.SHOW_WEIGHTS.name: "on"},
-            refusal=shared.W_SHAPE,
+            "w", "in", "double", (1, 1), other_shapes=_W_SHAPES, enabled_when=_WEIGHTS, refusal=shared.W_SHAPE
         ),
         shared.RESET_INPUT,
         shared.IS_WARM_OUTPUT,
@@ -301,16 +278,7 @@ class UpdateMetrics(ScoringBlock):
             "iris",
             "The quadratic loss on Fisher's iris, each flower scored before it is learned",
             rigs.IRIS,
-            (
-                rigs.QUICK_FIT,
-                rigs.DELAY,
-                Link(
-                    "Metrics",
-                    TYPE,
-                    {"mdl": "Delay.y", **rigs.DATA},
-                    {"Metric": "quadratic", "Metrics Window Size": 10},
-                ),
-            ),
+            (rigs.QUICK_FIT, rigs.DELAY, Link("Metrics", TYPE, {"mdl": "Delay.y", **rigs.DATA}, _QUADRATIC)),
         ),
         rigs.LINEAR_RESPONSES.scored("Metrics", TYPE, {METRIC.name: "mse", "Metrics Window Size": 5}),
     )
@@ -322,6 +290,5 @@ class UpdateMetrics(ScoringBlock):
         refuse_if_too_large(Metrics.bytes_needed(sizes))
         signals = (x, inputs["y"], inputs.get("w", ABSENT), inputs.get("reset", ABSENT))
         results = (outputs["IsWarm"], outputs["metrics"])
-        return Plan(
-            [*turn, *checks, Call(update_metrics_step, (*scorer, Metrics(**sizes), *signals, *results))]
-        )
+        step = Call(update_metrics_step, (*scorer, Metrics(**sizes), *signals, *results))
+        return Plan([*turn, *checks, step])
