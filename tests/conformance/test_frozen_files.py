@@ -6,31 +6,36 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from suite import CASES_FOLDER
+from suite import CASES_FOLDER, writing
 from suite.buses import fields_at
 from suite.oracles.bayes import posteriors
 from suite.oracles.decisions import first_best
 from suite.streams import iris, iris_model
-from suite.writing import suite_files, write
 
 
-def test_the_files_are_what_the_definitions_give():
+@pytest.fixture(scope="module")
+def defined():
+    """The oracles take seconds to work every case out."""
+    return writing.suite_files()
+
+
+def test_the_files_are_what_the_definitions_give(defined):
     committed = {
         path.relative_to(CASES_FOLDER).as_posix(): path.read_text(encoding="utf-8")
         for path in CASES_FOLDER.rglob("*.json")
     }
-    defined = suite_files()
     stale = sorted(
         name for name in committed.keys() | defined.keys() if committed.get(name) != defined.get(name)
     )
     assert not stale, "run `python -m suite write`, and read the diff"
 
 
-def test_writing_restores_an_edited_file_and_leaves_a_strangers_alone(tmp_path):
-    write(tmp_path)
+def test_writing_restores_an_edited_file_and_leaves_a_strangers_alone(defined, tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "suite_files", lambda: defined)
+    writing.write(tmp_path)
     (tmp_path / "constant/row.json").write_text("{}")
     (tmp_path / "mine.json").write_text("[]")
-    assert write(tmp_path) == (["constant/row.json"], ["mine.json"])
+    assert writing.write(tmp_path) == (["constant/row.json"], ["mine.json"])
     assert (tmp_path / "mine.json").read_text() == "[]"
 
 
