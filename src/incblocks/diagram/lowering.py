@@ -5,14 +5,16 @@ share their machine code whatever their names and configs.
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from incblocks.blocks.core.block import Call, Plan
-from incblocks.blocks.core.signals import Matrix, Signal, SignalType, arrays_of, size_of
-from incblocks.diagram.network import End, Network, blaming
+from incblocks.blocks.core.signals import BusSignal, Matrix, Signal, SignalType, arrays_of, size_of
+from incblocks.diagram.network import End, Network, Node, blaming
+from incblocks.diagram.scheduling import schedule
 from incblocks.kernels.runtime import records
 from incblocks.kernels.runtime.records import CELL_BYTES, Floats, Record, refuse_if_too_large
 
@@ -20,30 +22,40 @@ from incblocks.kernels.runtime.records import CELL_BYTES, Floats, Record, refuse
 class Lowered:
     def __init__(self, network: Network, types: dict[End, SignalType], initial: dict[End, Signal]) -> None:
         """`initial` has what any feeds hold before the first step."""
-        self.order = network.step_order()
+        periods = {name: _period(node, network.step_size) for name, node in network.nodes.items()}
+        self.order, bypasses = schedule(network, types, periods)
         self._bytes = CELL_BYTES * size_of(types.values())
-        self.signals = {end: _zeros(signal_type) for end, signal_type in types.items()} | initial
-        self._values: dict[str, Any] = {}
-        self._names: dict[int, str] = {}
+        self.signals = {end: _zeros(types[end]) for end in types if end not in bypasses} | initial
+        self.signals |= {end: self.signals[source] for end, source in bypasses.items()}
+        self._mark_fields_read(network)
+        self._values: dict[str, Any] = {
+            f"period_{index}": periods[node.name] for index, node in enumerate(self.order)
+        }
         # The kernels that `step_source` calls, each with arguments of the kinds that it is given.
         self.callees: dict[str, Call] = {}
 
         self.plans = self._plans(network, types)
-        for index, node in enumerate(self.order):
-            with blaming(node.name):
-                self._values[f"period_{index}"] = node.block.period(network.step_size)
         self.step_source = "\n".join(self._step_lines([self.plans[node.name] for node in self.order]))
         self.run_source = "\n".join(self._run_lines(network))
-        kinds: Any = tuple((name, type(value)) for name, value in self._values.items())
+        kinds: Any = tuple((name, type(value), _known_rows(value)) for name, value in self._values.items())
         self.state: Any = _state_type(kinds)(**self._values)
+
+    def _mark_fields_read(self, network: Network) -> None:
+        copying = (node for node in self.order if not node.block.READS_ORIGIN)
+        for end in (*network.taps, *(end for node in copying for end in node.sources.values())):
+            if isinstance(signal := self.signals[end], BusSignal):
+                signal.are_fields_read = True
 
     def _plans(self, network: Network, types: dict[End, SignalType]) -> dict[str, Plan]:
         plans = {}
         # Holding the arrays keeps their ids from being used again.
         arrays = [array for signal in self.signals.values() for array in arrays_of(signal)]
         counted = set(map(id, arrays))
+        stepping = {node.name for node in self.order}
         # A bus's source fills it in, so it is set up before those that read it.
         for node in network.ordered(lambda _, end: not isinstance(types[end], Matrix)):
+            if node.name not in stepping:
+                continue
             inputs = {port: self.signals[end] for port, end in node.sources.items()}
             outputs = {port: self.signals[End(node.name, port)] for port in node.block.outputs}
             with blaming(node.name):
@@ -71,43 +83,55 @@ class Lowered:
         yield "    return OK"
 
     def _run_lines(self, network: Network) -> Iterator[str]:
-        yield "def run_diagram(state, inputs, outputs):"
+        """Each fed array comes from a table, in which it starts at a column."""
+        fed = self.arrays_at(network.feeds)
+        places = "".join(f", table_{index}, column_{index}" for index in range(len(fed)))
+        yield f"def run_diagram(state, outputs{places}):"
         yield "    for row in range(outputs.shape[0]):"
-        yield from self._transfer_lines("read_signal(inputs", list(network.feeds))
+        for index, array in enumerate(fed):
+            yield f"        read_signal(table_{index}, row, column_{index}, {self._reference(array)})"
         yield "        status = step_diagram(state)"
         yield "        if status != OK:"
         yield "            return status"
-        yield from self._transfer_lines("write_signal(outputs", network.taps)
+        yield "        column = 0"
+        for array in self.arrays_at(network.taps):
+            yield f"        column = write_signal(outputs, row, column, {self._reference(array)})"
         yield "    return OK"
 
-    def _transfer_lines(self, opening: str, ends: list[End]) -> Iterator[str]:
-        yield "        column = 0"
-        for end in ends:
-            for array in arrays_of(self.signals[end]):
-                yield f"        column = {opening}, row, column, {self._reference(array)})"
+    def arrays_at(self, ends: Iterable[End]) -> list[Floats]:
+        return [array for end in ends for array in arrays_of(self.signals[end])]
 
     def _reference(self, value: Record | Floats) -> str:
-        # Ports that are switched off share one empty array, but a kernel is never passed a signal twice.
-        if id(value) not in self._names or (isinstance(value, np.ndarray) and not value.size):
-            name = f"{'part' if isinstance(value, Record) else 'signal'}_{len(self._values)}"
-            self._names[id(value)] = name
-            self._values[name] = value
-        return f"state.{self._names[id(value)]}"
+        # Each use has a field of its own, so the source is the same whichever of them are one array.
+        name = f"{'part' if isinstance(value, Record) else 'signal'}_{len(self._values)}"
+        self._values[name] = value
+        return f"state.{name}"
+
+
+def _period(node: Node, step_size: float) -> int:
+    with blaming(node.name):
+        return node.block.period(step_size)
 
 
 def _zeros(signal_type: SignalType) -> Signal:
     if isinstance(signal_type, Matrix):
         return np.zeros(signal_type.shape)
-    return {name: np.zeros(matrix.shape) for name, matrix in signal_type.items()}
+    return BusSignal({name: np.zeros(matrix.shape) for name, matrix in signal_type.items()})
+
+
+def _known_rows(value: Any) -> int | str:
+    """Told that a signal has one row or none, the compiler drops every loop over a chunk."""
+    return len(value) if isinstance(value, np.ndarray) and len(value) <= 1 else "rows"
 
 
 @functools.lru_cache(maxsize=256)
-def _state_type(kinds: tuple[tuple[str, type], ...]) -> type[Record]:
+def _state_type(kinds: tuple[tuple[str, type, int | str], ...]) -> type[Record]:
     fields = {"tick": records.learned(), "refusing_block": records.scratch()}
     annotations: dict[str, Any] = dict.fromkeys(fields, int)
-    for name, kind in kinds:
-        fields[name] = (
-            records.option() if kind is int else records.signal() if kind is np.ndarray else records.part()
-        )
+    for name, kind, rows in kinds:
+        if kind is np.ndarray:
+            fields[name] = replace(records.signal(), shape=(rows, "columns"))
+        else:
+            fields[name] = records.option() if kind is int else records.part()
         annotations[name] = kind
     return type("Diagram", (Record,), {"__annotations__": annotations, **fields})

@@ -2,7 +2,8 @@
 
 import contextlib
 import graphlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,23 +43,39 @@ class Network:
         if not 0 < self.step_size <= LARGEST:
             raise DiagramError(f"step_size must be above 0 and at most 1e100, not {self.step_size!r:.40}")
 
-    def ordered(self, waits_for: Callable[[Node, End], bool]) -> list[Node]:
-        """The nodes, each after the sources that it waits for."""
+    def ordered(self, waits_for: Callable[[Node, End], bool], late: Collection[str] = ()) -> list[Node]:
+        """The nodes, each after the sources that it waits for. A `late` one comes only when no other can."""
         sorter: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter()
         for node in self.nodes.values():
             sorter.add(
                 node.name, *(end.block for end in node.sources.values() if end.block and waits_for(node, end))
             )
         try:
-            return [self.nodes[name] for name in sorter.static_order()]
+            sorter.prepare()
         except graphlib.CycleError as error:
             loop = " → ".join(error.args[1])
             raise DiagramError(
                 f"the loop {loop:.400} has no delay: put a Unit Delay on one of its wires"
             ) from None
+        order = []
+        early, put_off = deque[str](), deque[str]()
+        while sorter.is_active():
+            for name in sorter.get_ready():
+                (put_off if name in late else early).append(name)
+            order.append(self.nodes[(early or put_off).popleft()])
+            sorter.done(order[-1].name)
+        return order
 
-    def step_order(self) -> list[Node]:
-        return self.ordered(lambda node, _: node.block.FEEDS_THROUGH)
+    def step_order(self, late: Collection[str] = ()) -> list[Node]:
+        return self.ordered(lambda node, _: node.block.FEEDS_THROUGH, late)
+
+    def readers(self) -> defaultdict[End, list[tuple[Node, str]]]:
+        """The blocks that each signal goes to, with their ports."""
+        readers = defaultdict(list)
+        for node in self.nodes.values():
+            for port, end in node.sources.items():
+                readers[end].append((node, port))
+        return readers
 
 
 @contextlib.contextmanager

@@ -1,7 +1,8 @@
 """One run of a network, from a table with a row of inputs for each step to a table of outputs."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,27 +42,39 @@ class Program:
         self.input_width = size_of(network.feeds.values())
         self.output_width = size_of(self.types[end] for end in network.taps)
 
-    def run(self, inputs: Floats) -> tuple[Floats, RefusedError | None]:
-        """The outputs of every step, or of those before a refusal, with that refusal."""
-        steps = len(inputs)
-        if inputs.shape[1] != self.input_width:
-            raise TypeError(f"the inputs have {inputs.shape[1]} columns, not {self.input_width}")
+    def run(self, *inputs: Floats) -> tuple[Floats, RefusedError | None]:
+        """The outputs of every step, or of those before a refusal, with that refusal.
+
+        The inputs are one table, or several that would make it side by side.
+        """
+        steps = len(inputs[0])
         refuse_long_run(steps, self.output_width)
-        lowered = self.lowered
-        arguments = (
-            lowered.state,
-            np.require(inputs, np.float64, ["C", "A"]),
-            np.empty((steps, self.output_width)),
-        )
+        lowered, outputs = self.lowered, np.empty((steps, self.output_width))
+        arguments = (lowered.state, outputs, *self._places(inputs))
         lines = lowered.step_source.count("\n") + lowered.run_source.count("\n")
         if lines <= _MOST_LINES_TO_COMPILE and steps * len(lowered.callees) >= _FEWEST_CALLS_TO_COMPILE:
             status = compiled(self._linked(generate_kernel, _unbound), *arguments)(*arguments)
         else:
             status = self._linked(define, compiled)(*arguments)
         if status == OK:
-            return arguments[2], None
+            return outputs, None
         step = lowered.state.tick
-        return arguments[2][:step], self.refusal(status, step, lowered.order[lowered.state.refusing_block])
+        return outputs[:step], self.refusal(status, step, lowered.order[lowered.state.refusing_block])
+
+    def _places(self, inputs: Sequence[Floats]) -> list[Floats | int]:
+        """The table of each fed array, and its first column there. Compiled code trusts them."""
+        places: list[Floats | int] = []
+        sizes = deque(array.size for array in self.lowered.arrays_at(self.network.feeds))
+        for given in inputs:
+            table, column = np.require(given, np.float64, ["C", "A"]), 0
+            while sizes and column < table.shape[1]:
+                places += [table, column]
+                column += sizes.popleft()
+            if table.shape != (len(inputs[0]), column):
+                raise TypeError(f"an input has shape {table.shape}, not {(len(inputs[0]), column)}")
+        if sizes:
+            raise TypeError(f"the inputs lack {sum(sizes)} columns")
+        return places
 
     def refusal(self, status: int, step: int, node: Node) -> RefusedError:
         reason = f"{node.name}: at step {step} (time {step * self.network.step_size:.12g} s), {EXPLANATIONS[status]}"

@@ -48,9 +48,9 @@ def program_of(document: Diagram) -> Program:
 
 def run_program(document: Diagram, program: Program, inputs: Any, steps: int | None) -> Simulation:
     steps = None if steps is None else whole_number("steps", steps, 1)
-    table, notices = _input_table(document, program, inputs, steps)
+    tables, notices = _input_tables(document, program, inputs, steps)
     with naming(document):
-        outputs, refusal = program.run(table)
+        outputs, refusal = program.run(*tables)
         if refusal:
             raise refusal
     return Simulation(
@@ -92,27 +92,28 @@ def _inports(program: Program) -> dict[str, Inport]:
     return {name: node.block for name, node in nodes.items() if isinstance(node.block, Inport)}
 
 
-def _input_table(
+def _input_tables(
     document: Diagram, program: Program, inputs: Any, steps: int | None
-) -> tuple[Floats, list[str]]:
+) -> tuple[list[Floats], list[str]]:
     inports = _inports(program)
     if not inports:
         if not (inputs is None or (isinstance(inputs, Mapping) and not inputs)):
             raise InputError(f"{document.name} has no Inport to take the input")
-        return np.empty((run_length(document, program, steps), 0)), []
+        return [np.empty((run_length(document, program, steps), 0))], []
     inputs = document.input_file if inputs is None else inputs
     if inputs is None:
         raise InputError(f"{document.name} needs input for its Inports: {', '.join(inports):.300}")
     if isinstance(inputs, str | PathLike):
         table, notices = read_inports(document, program, Path(inputs))
+        tables = [table]
     else:
-        table, notices = _from_arrays(program, inputs), []
-    if steps and steps > len(table):
-        raise InputError(f"{steps} steps were asked for, but the input has {len(table)}")
-    return table[:steps], notices
+        tables, notices = _from_arrays(program, inputs), []
+    if steps and steps > len(tables[0]):
+        raise InputError(f"{steps} steps were asked for, but the input has {len(tables[0])}")
+    return [table[:steps] for table in tables], notices
 
 
-def _from_arrays(program: Program, arrays: Any) -> Floats:
+def _from_arrays(program: Program, arrays: Any) -> list[Floats]:
     shapes = {
         end.port: matrices_of(signal_type)[0].shape for end, signal_type in program.network.feeds.items()
     }
@@ -124,7 +125,7 @@ def _from_arrays(program: Program, arrays: Any) -> Floats:
     if len({len(part) for part in parts.values()}) > 1:
         lengths = ", ".join(f"{name} has {len(part)}" for name, part in parts.items())
         raise InputError(f"the inputs differ in their number of steps: {lengths}")
-    return np.hstack(list(parts.values()))
+    return list(parts.values())
 
 
 def _by_step(name: str, array: Floats, rows: int, columns: int) -> Floats:

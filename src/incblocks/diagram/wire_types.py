@@ -1,6 +1,6 @@
 """Works out what every wire carries, so that a mismatch is refused before the first step."""
 
-from collections import defaultdict, deque
+from collections import deque
 
 from incblocks.blocks.core.declarations import RefusedError
 from incblocks.blocks.core.signals import Matrix, SignalType, describe, matrices_of, size_of
@@ -27,10 +27,7 @@ class _Inference:
         # Each block's inputs: the types found so far, and a stack of the sources that may still lack one.
         self.known: dict[str, dict[str, SignalType]] = {name: {} for name in network.nodes}
         self.unknown = {name: list(node.sources.values()) for name, node in network.nodes.items()}
-        self.readers: defaultdict[End, list[tuple[Node, str]]] = defaultdict(list)
-        for node in network.nodes.values():
-            for port, end in node.sources.items():
-                self.readers[end].append((node, port))
+        self.readers = network.readers()
         order = network.step_order()
         self.waiting = deque(order)
         self.queued = {node.name for node in order}

@@ -82,7 +82,7 @@ def _is_classifier(model):
     return hasattr(model._learner, "class_names")
 
 
-def as_blocks(model, configs, X, y, w, resets, rows):
+def as_blocks(model, configs, X, y, w, resets, rows, is_copied):
     """What a Fit block with these configs, and the readers of its delayed bus, give at each step."""
     learner, is_aware = model._learner, isinstance(model, ib.DriftAwareLearner)
     several = {"Multiple Responses": "on"} if y.ndim > 1 else {}
@@ -93,7 +93,7 @@ def as_blocks(model, configs, X, y, w, resets, rows):
     extra = {"Base Learner": KINDS[type(learner)], **several} if is_aware else {}
     fit = AWARE if is_aware else block_of(model, "Fit")
     sketch.add("Fit", fit, configs | classes | switches | extra, **XY, w="w.y", reset="reset.y")
-    sketch.add("Delay", DELAY, u="Fit.mdl")
+    sketch.add("Delay", DELAY, u=sketch.copy_of("Fit.mdl") if is_copied else "Fit.mdl")
 
     predict = block_types()[TYPES[block_of(model, "Predict")]]
     shown = {config.name: "on" for config in predict.CONFIGS if config.name.startswith("Show")}
@@ -151,7 +151,8 @@ def assert_blocks_equal(model, configs, X, y, rows=4, reset_at=None):
     """The model is changed. It returns the blocks' signals."""
     w = 0.5 + np.arange(len(X)) % 3
     resets = np.arange(len(X) // rows) == reset_at
-    signals = as_blocks(model, configs, X, y, w, resets, rows)
+    signals = as_blocks(model, configs, X, y, w, resets, rows, is_copied=False)
+    np.testing.assert_equal(as_blocks(model, configs, X, y, w, resets, rows, is_copied=True), signals)
     for step, expected in enumerate(as_object(model, X, y, w, resets, rows)):
         # The block cannot see a swap between two warm models, so its figures run on where the object's restart.
         if signals.get("status", np.zeros(1))[:step].max(initial=0) == ib.DriftStatus.DRIFT:

@@ -37,6 +37,12 @@ class Sketch:
             self.add(name, "Inport", {"Shape": [rows, table.shape[1]]})
         return self
 
+    def copy_of(self, bus):
+        """The same fields, whose readers cannot go to the learner behind them."""
+        self.add("Packed", CREATOR, {"Signal Names": ["a"]}, a=bus)
+        self.add("Unpacked", SELECTOR, {"Output Signals": ["a"]}, bus="Packed.bus")
+        return "Unpacked.a"
+
     def record(self, **sources):
         for name, source in sources.items():
             self.add(name, "Outport", u=source)

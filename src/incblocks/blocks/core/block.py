@@ -71,6 +71,10 @@ class Block:
     WARM_SIGNAL: ClassVar[str | None] = None
     # Whether this step's outputs depend on this step's inputs.
     FEEDS_THROUGH: ClassVar[bool] = True
+    # Whether its one output is its one input, one hit late.
+    IS_DELAY: ClassVar[bool] = False
+    # Whether it reads a bus's origin, where there is one, in place of the fields.
+    READS_ORIGIN: ClassVar[bool] = False
 
     def __init__(self, configs: Mapping[str, Any], folder: Path) -> None:
         """`folder` is where the file names in configs start from."""

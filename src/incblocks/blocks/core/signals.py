@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from incblocks.kernels.runtime.marks import inline_kernel, kernel
 from incblocks.kernels.runtime.records import Floats
@@ -28,6 +28,15 @@ class Matrix(NamedTuple):
 # A nested bus is flat too, with fields named outer.inner.
 SignalType = Matrix | dict[str, Matrix]
 Signal = Floats | dict[str, Floats]
+
+
+class BusSignal(dict[str, Floats]):
+    """A bus's arrays, and what its source and its readers need to know of each other."""
+
+    # What the fields show, where its block offers that to those that can read it in their place.
+    origin: Any = None
+    # Whether anything reads the fields, and not the origin.
+    are_fields_read: bool = False
 
 
 def describe_shape(shape: tuple[int | str, ...]) -> str:
@@ -91,6 +100,11 @@ def is_on(switch: Floats) -> bool:
 
 
 @inline_kernel
+def is_scalar(signal: Floats) -> bool:
+    return bool(signal.shape[0] == 1 and signal.shape[1] == 1)
+
+
+@inline_kernel
 def copy_rows(source: Floats, target: Floats, width: int) -> None:
     for i in range(source.shape[0]):
         for j in range(width):
@@ -113,7 +127,7 @@ def copy_matrix(source: Floats, target: Floats) -> None:
 
 @inline_kernel
 def copy_signal(source: Floats, target: Floats) -> int:
-    if source.shape[0] == 1 and source.shape[1] == 1:
+    if is_scalar(source):
         target[0, 0] = source[0, 0]
     else:
         copy_matrix(source, target)

@@ -7,7 +7,10 @@ A model bus shows its source's own arrays, which the next fit overwrites. That i
 fields, and why a delayed bus is the model as it was before this step's data. A field that its source has made
 read-only, such as a kernel learner's random draws, is the same at every step, and is shared.
 
-An export keeps the copy in its state, and gives and takes it in the same two phases.
+A diagram does without the copy of a bus where it can: if the delay runs at every step, and all that read it can run
+before the bus's source, they read that source while it still stands as the last step left it.
+
+An export keeps any copy in its state, and gives and takes it in the same two phases.
 """
 
 import copy
@@ -101,6 +104,7 @@ class UnitDelay(Block):
         caveat="In Simulink a delayed bus starts from zeros, and not from what its source holds before the first step.",
     )
     FEEDS_THROUGH = False
+    IS_DELAY = True
     RIGS = (
         Rig(
             "step",

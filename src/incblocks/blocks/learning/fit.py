@@ -7,7 +7,7 @@ from incblocks.blocks.core.block import ABSENT, Block, Call, Plan, sized_bus
 from incblocks.blocks.core.declarations import Config, Port, Refusal, RefusedError
 from incblocks.blocks.core.signals import SignalType, is_on, matrices_of
 from incblocks.blocks.learning import learners, orientation, shared
-from incblocks.blocks.learning.buses.model_bus import Adapter, Link, write_bus
+from incblocks.blocks.learning.buses.model_bus import Adapter, Link, write_bus, write_status
 from incblocks.blocks.learning.learner_configs import BAD_INITIAL_MODEL, INITIAL_MODEL
 from incblocks.blocks.learning.learners import Sizes
 from incblocks.kernels.classes import NO_CLASS, find_class
@@ -18,7 +18,7 @@ from incblocks.kernels.prequential import look_before_training
 from incblocks.kernels.rows import check_weights, is_complete, weight_of
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.marks import generic, implements, kernel
-from incblocks.kernels.runtime.records import Floats, Record, learned, part
+from incblocks.kernels.runtime.records import Floats, Record, learned, option, part
 from incblocks.kernels.status import BAD_WEIGHT, DIVERGED, INFINITE_LABEL, INFINITE_PREDICTOR, OK
 from incblocks.learners.internals import learner_of, new_chunk, state_of, take_sizes
 from incblocks.learners.learner import Learner
@@ -35,6 +35,7 @@ class Fitting(Record):
     model: Any = part()
     chunk: Any = part()
     link: Link = part()
+    are_fields_read: bool = option()
     num_left_out: int = learned()
 
 
@@ -52,8 +53,9 @@ def check_step(model: Any, x: Floats, y: Floats, w: Floats) -> int:
 
 
 @generic
-def publish(model: Any, link: Link) -> int:
-    return write_bus(model, link)
+def publish(model: Any, link: Link, are_fields_read: bool) -> int:
+    # Until there are scores, every reader answers from the fields.
+    return write_bus(model, link) if are_fields_read or not write_status(model, link) else OK
 
 
 @implements(count_left_out, Classifier, inline=True)
@@ -81,8 +83,8 @@ def check_for_base(model: DriftAware, x: Floats, y: Floats, w: Floats) -> int:
 
 
 @implements(publish, DriftAware, inline=True)
-def publish_base(model: DriftAware, link: Link) -> int:
-    return write_bus(model.base, link)
+def publish_base(model: DriftAware, link: Link, are_fields_read: bool) -> int:
+    return publish(model.base, link, are_fields_read)
 
 
 @kernel
@@ -99,7 +101,7 @@ def fit_step(fitting: Fitting, x: Floats, y: Floats, w: Floats, reset_input: Flo
     fitting.num_left_out += left_out
     look_before_training(model, fitting.chunk, x, y, w, 0, x.shape[0])
     status = train(model, fitting.chunk, x, y, w, 0, x.shape[0])
-    return publish(model, fitting.link) if status == OK else status
+    return publish(model, fitting.link, fitting.are_fields_read) if status == OK else status
 
 
 def fit_ports(x: Port, *adapters: Adapter, y: Port = shared.Y_INPUT) -> tuple[Port, ...]:
@@ -135,10 +137,17 @@ class FitBlock(Block):
         learner = learner_of(self._model)
         adapter, sizes = self._adapter(learner)
         shared.check_num_responses(inputs["y"].shape[1], sizes.get("Q", 1), adapter.title)
-        link = adapter.writer(learner, outputs["mdl"])
+        bus = outputs["mdl"]
+        bus.origin = learner
+        link = adapter.writer(learner, bus)
         call(write_bus, state_of(learner), link)
         x, turn = orientation.in_rows(self.config, inputs["x"])
-        self._fitting = Fitting(model=state_of(self._model), chunk=new_chunk(learner, len(x), {}), link=link)
+        self._fitting = Fitting(
+            model=state_of(self._model),
+            chunk=new_chunk(learner, len(x), {}),
+            link=link,
+            are_fields_read=bus.are_fields_read,
+        )
         signals = (x, inputs["y"], inputs.get("w", ABSENT), inputs.get("reset", ABSENT))
         return Plan([*turn, Call(fit_step, (self._fitting, *signals))])
 

@@ -16,6 +16,7 @@ def model_input(*adapters: Adapter) -> Port:
 
 class ReaderBlock(Block):
     CANVAS = (150, 90)
+    READS_ORIGIN = True
     ADAPTERS: ClassVar[tuple[Adapter, ...]]
 
     def _adapter(self, bus: Mapping[str, Floats]) -> Adapter:

@@ -16,20 +16,20 @@ from incblocks.blocks.learning.buses.model_bus import (
     Link,
     Reading,
     fix,
-    reading_classifier,
-    reading_regressor,
     rebuilt,
 )
+from incblocks.errors import OptionError
 from incblocks.kernels.linear.bank import LOGISTIC
 from incblocks.kernels.linear.classifiers import BINARY_LOSS_CODES, Binary, OutputCodes
 from incblocks.kernels.linear.features import Predictors, RandomFeatures
 from incblocks.kernels.linear.learner_metrics import NoLearnerMetrics
 from incblocks.kernels.linear.regressors import OneResponse
 from incblocks.kernels.runtime.records import Floats, Record
+from incblocks.kernels.status import OK, UNDEFINED_LOSS
 from incblocks.learners.bank.members import Member
 from incblocks.learners.bank.state import new_bank
 from incblocks.learners.classifier_options import MARGIN_LOSSES
-from incblocks.learners.ecoc.decoding import DECODINGS, read_decoder
+from incblocks.learners.ecoc.decoding import DECODINGS, Decoder, read_decoder
 from incblocks.learners.internals import members_of, state_of
 
 # The draws that a bus shares with a model, by the model's name for each.
@@ -102,33 +102,46 @@ class _BankAdapter(Adapter):
 class _BinaryAdapter(_BankAdapter):
     LEARNER = Binary
 
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+    def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:
         if len(reading.labels) != 2:
             reason = f"is the bus of {self.title} of two classes, but Class Names has {len(reading.labels)}"
             raise RefusedError(WRONG_BUS, reason, "mdl")
-        binary = Binary(coding=[[-1.0], [1.0]], bank=self._bank_on(bus, reading.num_predictors))
-        return reading_classifier(binary, reading, may_lack_prior=True)
+        return super().reader(bus, reading)
+
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+        return Binary(coding=[[-1.0], [1.0]], bank=self._bank_on(bus, reading.num_predictors))
 
 
 class _RegressionAdapter(_BankAdapter):
     LEARNER = OneResponse
 
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
-        return reading_regressor(
-            OneResponse(no_coding=ABSENT, bank=self._bank_on(bus, reading.num_predictors))
-        )
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+        return OneResponse(no_coding=ABSENT, bank=self._bank_on(bus, reading.num_predictors))
 
 
 class _CodesAdapter(_BankAdapter):
     LEARNER = OutputCodes
 
-    def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:
-        model, link = super().reader(bus, reading)
+    def _reading_link(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+        fields: Any = self._link(bus)
         if reading.binary_loss:
-            link.learner.own_binary_loss = BINARY_LOSS_CODES[reading.binary_loss]
+            fields.own_binary_loss = BINARY_LOSS_CODES[reading.binary_loss]
         if reading.decoding:
-            link.learner.own_decoding = DECODINGS.index(reading.decoding)
-        return model, link
+            fields.own_decoding = DECODINGS.index(reading.decoding)
+        return fields  # type: ignore[no-any-return]
+
+    def _share(self, learner: Any, reading: Reading) -> tuple[Record, int]:
+        codes = state_of(learner).learner
+        if not (reading.binary_loss or reading.decoding):
+            return codes, OK
+        choices = Decoder(learner.binary_loss, learner.decoding).overridden(
+            reading.binary_loss, reading.decoding
+        )
+        try:
+            decoder = read_decoder(*choices, _objectives(learner), codes.coding)
+        except OptionError:
+            return codes, UNDEFINED_LOSS
+        return rebuilt(codes, **decoder.kernel_options(codes.coding)), OK
 
     def _link(self, bus: Mapping[str, Floats]) -> Record:
         return CodeFields(
@@ -144,9 +157,8 @@ class _CodesAdapter(_BankAdapter):
     def _show(self, learner: Any, bus: dict[str, Floats]) -> None:
         super()._show(learner, bus)
         codes = state_of(learner).learner
-        objectives = {member.learner for member in members_of(learner)}
         # Votes have no binary loss, but a reader may ask for another decoding.
-        loss = read_decoder(learner.binary_loss, DECODINGS[0], objectives, codes.coding).binary_loss
+        loss = read_decoder(learner.binary_loss, DECODINGS[0], _objectives(learner), codes.coding).binary_loss
         fix(
             bus,
             CodingMatrix=codes.coding,
@@ -155,7 +167,7 @@ class _CodesAdapter(_BankAdapter):
             Decoding=DECODINGS.index(learner.decoding),
         )
 
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
         classes, learners = bus["CodingMatrix"].shape
         codes = OutputCodes(
             num_classes=classes,
@@ -166,7 +178,11 @@ class _CodesAdapter(_BankAdapter):
             learner_metrics=NoLearnerMetrics(num_learners=learners),
             bank=self._bank_on(bus, reading.num_predictors),
         )
-        return reading_classifier(rebuilt(codes, "binary_loss", "divisors"), reading, may_lack_prior=True)
+        return rebuilt(codes, "binary_loss", "divisors")
+
+
+def _objectives(learner: Any) -> set[str]:
+    return {member.learner for member in members_of(learner)}
 
 
 def _bus(name: str, is_kernel: bool, learners: int | str, *own: Field) -> Bus:

@@ -12,7 +12,6 @@ from incblocks.blocks.learning.buses.model_bus import (
     Reading,
     majority_of,
     read_learner,
-    reading_classifier,
 )
 from incblocks.kernels.bayes.normal import NormalDensity, Normals, work_out_everything
 from incblocks.kernels.bayes.posterior import NaiveBayes
@@ -44,6 +43,8 @@ def read_densities(fields: BayesFields, model: Classifier, link: Link) -> int:
 
 
 class _BayesAdapter(Adapter):
+    MAY_LACK_PRIOR = False
+
     def sizes_of(self, model: Any) -> dict[str, int] | None:
         normals = getattr(model.learner, "distribution", None)
         if not isinstance(normals, Normals):
@@ -57,11 +58,11 @@ class _BayesAdapter(Adapter):
         density = state_of(learner).learner.distribution.density
         bus["DistrMean"], bus["DistrStd"] = density.means, density.deviations
 
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
         sizes = {"num_classes": len(reading.labels), "num_predictors": reading.num_predictors}
         refuse_if_too_large(NormalDensity.bytes_needed(sizes))
         density = NormalDensity(means=bus["DistrMean"], deviations=bus["DistrStd"], **sizes)
-        return reading_classifier(NaiveBayes(distribution=density), reading, may_lack_prior=False)
+        return NaiveBayes(distribution=density)
 
 
 NAIVE_BAYES = _BayesAdapter(

@@ -2,13 +2,16 @@
 
 A Fit block writes its model to the bus after each step. A reader keeps a model of its own, which it fills from the bus
 and then scores with the learner's own kernels.
+
+Where the bus comes straight from its Fit block, the reader scores with that block's learner instead, to the same bits.
+If all its readers do, the Fit block keeps only the bus's status up to date.
 """
 
 import functools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -20,7 +23,7 @@ from incblocks.kernels.metrics import Metrics
 from incblocks.kernels.model import can_predict, is_warm
 from incblocks.kernels.regressor import Regressor
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
-from incblocks.kernels.runtime.records import Floats, Record, Role, part, signal
+from incblocks.kernels.runtime.records import Floats, Record, Role, option, part, signal
 from incblocks.kernels.score_transforms import NO_TRANSFORM, TRANSFORM_CODES
 from incblocks.kernels.status import OK, Fault
 from incblocks.learners.internals import state_of
@@ -45,6 +48,13 @@ class Link(Record):
     learner: Any = part()
 
 
+class SharedLearner(Record):
+    """In place of a learner's fields, for a reader that has the learner itself."""
+
+    # What reading the fields would return.
+    status: int = option()
+
+
 class Reading(NamedTuple):
     """What a reader's configs say of the model on its bus."""
 
@@ -63,6 +73,8 @@ class Adapter(ABC):
     title: str
     # The losses that are defined for it, under any block's name for them.
     losses: tuple[str, ...]
+    # Whether the learner can be given its parameters, and so score rows before it has fitted any.
+    MAY_LACK_PRIOR: ClassVar[bool] = True
 
     @abstractmethod
     def sizes_of(self, model: Any) -> dict[str, int] | None:
@@ -77,28 +89,64 @@ class Adapter(ABC):
         """Put on the bus the model's own arrays, where it can share them, and the fields that never change."""
 
     @abstractmethod
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
-        """A model to score with. Nothing that is done with it may write to the bus, so it is never reset."""
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+        """A learner to score with. Nothing that is done with it may write to the bus, so it is never reset."""
+
+    def _share(self, learner: Any, reading: Reading) -> tuple[Record, int]:
+        """A Fit block's learner as this reader would have it, and the status that says whether it can."""
+        return state_of(learner).learner, OK
 
     def writer(self, learner: Any, bus: dict[str, Floats]) -> Link:
         """`learner` is the object, where `model` is always its state."""
         self._show(learner, bus)
         if SCORE_TRANSFORM_FIELD.name in bus:
             fix(bus, ScoreTransform=state_of(learner).decision.transform)
-        return self._whole_link(bus)
+        return _whole_link(bus, self._link(bus))
 
     def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:
-        return self._model_on(bus, reading), self._whole_link(bus)
+        origin = getattr(bus, "origin", None)
+        if origin is None:
+            learner, fields = self._learner_on(bus, reading), self._reading_link(bus, reading)
+        else:
+            learner, status = self._share(origin, reading)
+            fields = SharedLearner(status=status)
+        metrics = Metrics(num_metrics=0, window_size=1)
+        parts = {"warmup_period": 0, "learner": learner, "metrics": metrics, "fault": Fault()}
+        if "Prior" not in bus:
+            return Regressor(stands_in_with_mean=False, **parts), _whole_link(bus, fields)
+        classes, decision = self._classes(origin, reading), _decision(bus, origin, reading)
+        return Classifier(classes=classes, decision=decision, **parts), _whole_link(bus, fields)
 
-    def _whole_link(self, bus: Mapping[str, Floats]) -> Link:
-        return Link(
-            can_predict=bus["CanPredict"],
-            is_warm=bus["IsWarm"],
-            prior=bus.get("Prior", ABSENT),
-            majority_class=bus.get("MajorityClass", ABSENT),
-            score_transform=bus.get(SCORE_TRANSFORM_FIELD.name, ABSENT),
-            learner=self._link(bus),
-        )
+    def _reading_link(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+        return self._link(bus)
+
+    def _classes(self, origin: Any, reading: Reading) -> Any:
+        """The labels are the reader's own, even where the counts and the prior are the origin's."""
+        own = {"labels": reading.labels, "is_prior_empirical": self.MAY_LACK_PRIOR}
+        if origin is not None:
+            return rebuilt(state_of(origin).classes, **own)
+        count = len(reading.labels)
+        return Classes(capacity=count, count=count, given_prior=np.ones(count), **own)
+
+
+def _decision(bus: Mapping[str, Floats], origin: Any, reading: Reading) -> Any:
+    decision = new_decision(len(reading.labels), NO_TRANSFORM, reading.cost)
+    if origin is None:
+        return rebuilt(decision, "transform")
+    if SCORE_TRANSFORM_FIELD.name in bus:
+        decision.transform = state_of(origin).decision.transform
+    return decision
+
+
+def _whole_link(bus: Mapping[str, Floats], fields: Record) -> Link:
+    return Link(
+        can_predict=bus["CanPredict"],
+        is_warm=bus["IsWarm"],
+        prior=bus.get("Prior", ABSENT),
+        majority_class=bus.get("MajorityClass", ABSENT),
+        score_transform=bus.get(SCORE_TRANSFORM_FIELD.name, ABSENT),
+        learner=fields,
+    )
 
 
 def fix(bus: dict[str, Floats], **values: Any) -> None:
@@ -123,35 +171,6 @@ def _with_writable(kind: type[Record], names: tuple[str, ...]) -> type[Record]:
     # Generic kernels are chosen by the type's name, so it keeps that.
     fields = {f.name: replace(f, role=Role.KEPT) if f.name in names else f for f in kind.fields}
     return type(kind.__name__, (Record,), {"__annotations__": kind.__annotations__, **fields})
-
-
-def reading_classifier(learner: Record, reading: Reading, may_lack_prior: bool) -> Classifier:
-    """A model that was given its parameters `may_lack_prior`: it scores rows before it has fitted any."""
-    count = len(reading.labels)
-    return Classifier(
-        warmup_period=0,
-        classes=Classes(
-            capacity=count,
-            count=count,
-            labels=reading.labels,
-            is_prior_empirical=may_lack_prior,
-            given_prior=np.ones(count),
-        ),
-        learner=learner,
-        decision=rebuilt(new_decision(count, NO_TRANSFORM, reading.cost), "transform"),
-        metrics=Metrics(num_metrics=0, window_size=1),
-        fault=Fault(),
-    )
-
-
-def reading_regressor(learner: Record) -> Regressor:
-    return Regressor(
-        stands_in_with_mean=False,
-        warmup_period=0,
-        learner=learner,
-        metrics=Metrics(num_metrics=0, window_size=1),
-        fault=Fault(),
-    )
 
 
 @inline_kernel
@@ -201,16 +220,34 @@ def read_prior(model: Any, link: Link) -> None:
         model.decision.transform = position_in(link.score_transform[0, 0], 0, NUM_TRANSFORMS)
 
 
+@inline_kernel
+def write_status(model: Any, link: Link) -> bool:
+    """And say whether the model can predict."""
+    is_ready = can_predict(model)
+    link.can_predict[0, 0] = 1.0 if is_ready else 0.0
+    link.is_warm[0, 0] = 1.0 if is_warm(model) else 0.0
+    return is_ready
+
+
 @kernel
 def write_bus(model: Any, link: Link) -> int:
-    link.can_predict[0, 0] = 1.0 if can_predict(model) else 0.0
-    link.is_warm[0, 0] = 1.0 if is_warm(model) else 0.0
+    write_status(model, link)
     write_classes(model, link)
     write_learner(link.learner, model)
     return OK
 
 
+@generic
+def read_fields(fields: Any, model: Any, link: Link) -> int:
+    read_classes(model, link)
+    return read_learner(fields, model, link)
+
+
+@implements(read_fields, SharedLearner, inline=True)
+def read_nothing(fields: SharedLearner, model: Any, link: Link) -> int:
+    return fields.status
+
+
 @inline_kernel
 def read_bus(model: Any, link: Link) -> int:
-    read_classes(model, link)
-    return read_learner(link.learner, model, link)
+    return read_fields(link.learner, model, link)

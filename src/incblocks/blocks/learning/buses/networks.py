@@ -16,8 +16,6 @@ from incblocks.blocks.learning.buses.model_bus import (
     fix,
     position_in,
     read_learner,
-    reading_classifier,
-    reading_regressor,
     rebuilt,
     write_learner,
 )
@@ -187,16 +185,13 @@ class _NetworkAdapter(Adapter):
         if not self.is_classifier:
             fix(bus, ResponseTransform=network.response_transform)
 
-    def _model_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
+    def _learner_on(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
         hidden, count = bus["LayerSizes"].shape[1], len(bus["Parameters"])
         widths = [reading.num_predictors, *[1] * hidden, len(bus["Offset"])]
         narrow = new_network(widths, ["none"] * hidden, self.is_classifier)
         # Every unit past the predictors has a weight and a bias, so this is room for any layers that fit.
         room = {"num_parameters": count, "num_units": reading.num_predictors + count // 2}
-        frozen = FrozenNetwork(network=rebuilt(narrow, *_LAYOUT, parameters=None, units=None, **room))
-        if self.is_classifier:
-            return reading_classifier(frozen, reading, may_lack_prior=True)
-        return reading_regressor(frozen)
+        return FrozenNetwork(network=rebuilt(narrow, *_LAYOUT, parameters=None, units=None, **room))
 
 
 _NETWORK_FIELDS = (
