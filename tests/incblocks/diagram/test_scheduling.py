@@ -31,7 +31,7 @@ def test_the_readers_of_a_delayed_bus_go_before_its_source_and_nothing_is_copied
     sketch.add("Before", PREDICT, SCORES, mdl="Delay.y", x="x.y")
     sketch.add("After", PREDICT, SCORES, mdl="Fit.mdl", x="x.y")
     lowered = program_of(Diagram(sketch.document)).lowered
-    assert [node.name for node in lowered.order] == ["x", "y", "Before", "M", "Fit", "After"]
+    assert [node.name for node in lowered.order] == ["x", "y", "M", "Before", "Fit", "After"]
     assert not lowered.plans["Fit"].step[-1].arguments[0].are_fields_read
     outputs = sketch.record(before="Before.score", after="After.score").run().outputs
     assert_array_equal(outputs["before"][-1], scores_after(slice(59), 59))
