@@ -18,8 +18,11 @@ from incblocks.tables.rows import Encoder, Oddities
 def run(args: argparse.Namespace) -> None:
     model = open_model(args.model)
     learner, classes = learner_of(model), class_names_of(model)
-    if not learner.can_predict:
-        raise NotFittedError(f"{args.model} cannot predict yet: let it learn from more rows")
+    try:
+        # While it estimates, a model has a stand-in answer.
+        predict_codes(learner, np.empty((0, learner.num_predictors)))
+    except NotFittedError:
+        raise NotFittedError(f"{args.model} cannot predict yet: let it learn from more rows") from None
     if args.scores and not classes:
         raise OptionError(f"--scores is for a classifier, and {args.model} is a regressor")
     table = open_table(args.data, [column.name for column in known_columns(model)])

@@ -17,6 +17,7 @@ from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Loss, MetricValue
 from incblocks.learners.model import Model, Step
+from incblocks.learners.one_row import OneRow
 from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.learners.saving import Snapshot, argument_names
 
@@ -45,6 +46,7 @@ class DriftAwareLearner(Model, learner=True):
             # Each drift starts an estimation period in mid-service, through which 0 would be a wild answer.
             base._stands_in_with_mean = base._engine.state.stands_in_with_mean = True
         self._lock, self._has_callables = base._lock, base._has_callables
+        self._one_row = OneRow()
         self._detector = _read_detector(drift_detector, isinstance(base, IncrementalRegressor))
         always_trains = isinstance(training_period, float) and training_period == math.inf
         period = (

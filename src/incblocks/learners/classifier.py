@@ -1,5 +1,6 @@
 """What every incremental classifier does. A subclass supplies its options and its learner's record."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -33,16 +34,19 @@ class IncrementalClassifier(Learner):
 
     def predict(self, X: Any, observations_in: str = "rows") -> NDArray[Any]:
         """The label of largest score for each row."""
-        row = self._one_row
-        if row is not None and observations_in == "rows":
-            labels: NDArray[Any] | None = row.predict(X, lambda: self._targets.array[row.choices])
-            if labels is not None:
-                return labels
-        return self._answer(self._labels, X, observations_in)
+        labels: NDArray[Any] | None = self._one_row.predict(X) if observations_in == "rows" else None
+        if labels is None:
+            labels = self._answer(self._labels, X, observations_in)
+            self._expect_more_like(X, "predict")
+        return labels
 
     def predict_scores(self, X: Any, observations_in: str = "rows") -> Floats:
         """Each row's score for each class, in the order of `class_names`."""
-        return self._answer(self._scores, X, observations_in)
+        scores: Floats | None = self._one_row.predict_scores(X) if observations_in == "rows" else None
+        if scores is None:
+            scores = self._answer(self._scores, X, observations_in)
+            self._expect_more_like(X, "predict_scores")
+        return scores
 
     @property
     def class_names(self) -> list[Any]:
@@ -71,8 +75,9 @@ class IncrementalClassifier(Learner):
         # Run as Python, so that making or opening a model needs no compiler.
         update_prior(state.classes)
 
-    def _new_chunk(self, num_rows: int, losses: Mapping[str, Loss]) -> ScoredChunk:
-        return new_scored_chunk(num_rows, self.max_num_classes, list(map(loss_code, losses.values())))
+    def _chunk_maker(self, losses: Mapping[str, Loss]) -> Callable[[int], ScoredChunk]:
+        codes = list(map(loss_code, losses.values()))
+        return functools.partial(new_scored_chunk, num_classes=self.max_num_classes, loss_codes=codes)
 
     def _predict(
         self, x: Floats, decision: Any = None, scores: Floats = _UNWANTED, costs: Floats = _UNWANTED
@@ -104,7 +109,7 @@ class IncrementalClassifier(Learner):
         return ()
 
     def _score(self, losses: Mapping[str, Loss], x: Floats, y: Floats, w: Floats) -> ScoredChunk:
-        chunk = self._new_chunk(len(x), losses)
+        chunk = self._chunk_maker(losses)(len(x))
         self._engine.call(loss_kernels.score_rows, chunk, x, y, w, 0, len(x))
         if losses and any(map(callable, (self._settings.score_transform, *losses.values()))):
             scores = self._scores(x)

@@ -39,7 +39,7 @@ def losses_of(model: Model) -> dict[str, Loss]:
 
 
 def new_chunk(model: Model, num_rows: int, losses: Mapping[str, Loss]) -> Any:
-    return model._learner._new_chunk(num_rows, losses)
+    return model._learner._chunk_maker(losses)(num_rows)
 
 
 def take_sizes(model: Model, num_predictors: int, num_responses: int) -> None:

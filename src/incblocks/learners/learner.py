@@ -28,6 +28,7 @@ from incblocks.learners.data.targets import Targets
 from incblocks.learners.engine import Engine
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
 from incblocks.learners.model import Model, Step
+from incblocks.learners.one_row import OneRow
 from incblocks.learners.refusals import error_for
 from incblocks.learners.saving import Snapshot, argument_names
 from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
@@ -44,6 +45,7 @@ class Learner(Model):
         self._settings: Any = settings
         self._has_callables = settings.has_callables
         self._lock = threading.RLock()
+        self._one_row = OneRow()
         self._engine = self._new_engine(width)
 
     @abstractmethod
@@ -55,7 +57,8 @@ class Learner(Model):
         """The state's own learner. Its size, with what is taken, is checked before it is allocated."""
 
     @abstractmethod
-    def _new_chunk(self, num_rows: int, losses: Mapping[str, Loss]) -> Any: ...
+    def _chunk_maker(self, losses: Mapping[str, Loss]) -> Callable[[int], Any]:
+        """It makes work space for a number of rows. The engine keeps it, so it must not hold the model."""
 
     @abstractmethod
     def _score(self, losses: Mapping[str, Loss], x: Floats, y: Floats, w: Floats) -> Any:
@@ -193,7 +196,7 @@ class Learner(Model):
         if learned is not None:
             restore(state, learned)
         self._restored(state)
-        return Engine(state, width, names, lambda rows: self._new_chunk(rows, self._settings.metrics))
+        return Engine(state, width, names, self._chunk_maker(self._settings.metrics))
 
     def _learner_within_limit(self, width: int, learned: Learned) -> Record:
         bytes_taken = Metrics.bytes_needed(self._settings.metrics_sizes)
@@ -213,10 +216,11 @@ class Learner(Model):
 
     def _name_predictors(self, names: Sequence[Any]) -> None:
         """For a model that is given arrays, and should still be saved and exported with their names."""
-        engine = self._engine
-        is_text = all(isinstance(name, str) for name in names)
-        if engine.names is None and is_text and 0 < engine.width == len(names) == len(set(names)):
-            engine.names = list(map(str, names))
+        with self._lock:
+            engine = self._engine
+            is_wanted = engine.names is None and all(isinstance(name, str) for name in names)
+            if is_wanted and 0 < engine.width == len(names) == len(set(names)):
+                engine.names = list(map(str, names))
 
     def _read(self, X: Any, y: Any, weights: Any) -> tuple[Floats, Floats, Floats]:
         engine = self._engine
@@ -239,7 +243,6 @@ class Learner(Model):
         with self._lock:
             engine = self._engine
             if type(X) is np.ndarray and engine.width:
-                self._expect_more_like(X)
                 return self._answer_dense(answer, read_predictors(X, engine.width, None))
             if len(pieces := pieces_of(X)) == 1:
                 return self._answer_dense(answer, self._predictors(X))

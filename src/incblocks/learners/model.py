@@ -15,7 +15,7 @@ from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats
 from incblocks.learners.data.inputs import transposing
 from incblocks.learners.engine import Engine
-from incblocks.learners.one_row import OneRow
+from incblocks.learners.one_row import OneRow, Use
 from incblocks.learners.saving import Saveable
 
 if TYPE_CHECKING:
@@ -23,14 +23,13 @@ if TYPE_CHECKING:
 
 # It returns a kernel's status.
 Step = Callable[[Engine, Floats, Floats, Floats], Any]
-_FIT, _TEST_THEN_TRAIN = prequential.fit, prequential.update_metrics_and_fit
 
 
 class Model(Saveable):
     # Kernels release the GIL, and share scratch space even when they only predict.
     _lock: "threading.RLock"
     _has_callables: bool
-    _one_row: OneRow | None = None
+    _one_row: OneRow
 
     @property
     @abstractmethod
@@ -52,8 +51,8 @@ class Model(Saveable):
         """Learn from a chunk."""
         if observations_in != "rows":
             return transposing(self.fit, X, observations_in, y, weights)
-        if self._one_row is None or not self._one_row.learn(_FIT, X, y, weights):
-            self._learn_any(self._fit_in_python if self._has_callables else _fit, X, y, weights)
+        if not self._one_row.fit(X, y, weights):
+            self._learn_any("fit", self._fit_in_python if self._has_callables else _fit, X, y, weights)
         return self
 
     def update_metrics_and_fit(
@@ -62,9 +61,9 @@ class Model(Saveable):
         """Score a chunk into the metrics, then learn from it."""
         if observations_in != "rows":
             return transposing(self.update_metrics_and_fit, X, observations_in, y, weights)
-        if self._one_row is None or not self._one_row.learn(_TEST_THEN_TRAIN, X, y, weights):
+        if not self._one_row.update_metrics_and_fit(X, y, weights):
             step = self._test_then_train_in_python if self._has_callables else _test_then_train
-            self._learn_any(step, X, y, weights)
+            self._learn_any("update_metrics_and_fit", step, X, y, weights)
         return self
 
     def reset(self) -> Self:
@@ -89,15 +88,14 @@ class Model(Saveable):
             files = model_files(self, to, name, weights, max_levels)
         return write_folder(Path(out), files)
 
-    def _learn_any(self, step: Step, X: Any, y: Any, weights: Any) -> None:
+    def _learn_any(self, use: Use, step: Step, X: Any, y: Any, weights: Any) -> None:
         with self._lock:
             self._learn(step, X, y, weights)
-            self._expect_more_like(X)
+            self._expect_more_like(X, use)
 
-    def _expect_more_like(self, X: Any) -> None:
-        is_row = type(X) is ndarray and X.ndim == 1 and not self._has_callables
-        if is_row and self._learner.num_predictors and (self._one_row is None or self._one_row.is_stale):
-            self._one_row = OneRow(self)
+    def _expect_more_like(self, X: Any, use: Use) -> None:
+        if type(X) is ndarray and X.ndim == 1:
+            self._one_row.expect(self, use)
 
     def _fit_in_python(self, engine: Engine, x: Floats, y: Floats, w: Floats) -> Any:
         return _fit(engine, x, y, w)

@@ -1,113 +1,122 @@
-"""From one row straight into a compiled kernel, in half the time of the way that serves any input.
+"""From one row straight into a compiled kernel, in a fraction of the time of the way that serves any input.
 
-It takes only the usual row, and otherwise changes nothing: the other way then gives the answer or the error.
+It takes only the usual row. Otherwise it changes nothing and gives None, and the other way answers or raises.
 """
 
 import functools
-import struct
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+import weakref
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy import ndarray
 
-from incblocks.kernels import classifier, regressor
+from incblocks.kernels import classifier, prequential, regressor
 from incblocks.kernels.runtime.compiler import compiled
-from incblocks.kernels.runtime.marks import Kernel
+from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.kernels.status import DIVERGED
-from incblocks.learners.data.inputs import NO_WEIGHTS
 from incblocks.learners.data.labels import Labels
+from incblocks.learners.data.targets import Targets
+from incblocks.learners.engine import Engine
+from incblocks.learners.refusals import error_for
 
 if TYPE_CHECKING:
     from incblocks.learners.model import Model
 
-_UNUSUAL = (KeyError, TypeError, ValueError, NotImplementedError, struct.error)
-_TARGETS = frozenset({float, int, bool, str, np.float64, np.int64, np.bool_, np.str_})
+Use = Literal["fit", "update_metrics_and_fit", "predict", "predict_scores"]
+_LEARNING = {"fit": prequential.fit, "update_metrics_and_fit": prequential.update_metrics_and_fit}
+_NUMBERS = frozenset({float, int, bool, np.float64, np.int64, np.bool_})
+_LABELS = _NUMBERS | {str, np.str_}
+
+
+def _not_taken(*arguments: Any) -> Any:
+    return None
 
 
 class OneRow:
-    """It serves a model that holds no Python function, for as long as the model keeps its engine and classes."""
+    """A function for each use, which takes no row until it is told to expect one.
 
-    def __init__(self, model: "Model") -> None:
-        self._learner = learner = model._learner
-        self._acquire, self._release = model._lock.acquire, model._lock.release
-        self._engine, self._whole = learner._engine, model._live_engine()
-        targets = learner._targets
-        self._codes = targets.codes if isinstance(targets, Labels) else None
-        self._has_one_target = targets.width == 1
-        self._x, self._y, self._w = np.zeros((1, self._engine.width)), np.zeros((1, 1)), np.zeros((1, 1))
-        self._cells: Any = self._x[0].data
-        self._target: Any = self._y[0].data
-        self._weight: Any = self._w[0].data
-        self._learners: dict[Kernel, Callable[[Any], Any]] = {}
-        self._predictor: Callable[[], Any] | None = None
-        self.choices = np.zeros(1, np.int64)
-        self.outputs = np.zeros(targets.width if self._codes is None else len(self._codes))
+    It holds the model only weakly, so that the model, which holds it, is freed as soon as its last user lets go.
+    """
+
+    def __init__(self) -> None:
+        self._start_again(None)
 
     def __reduce__(self) -> Any:
-        """A copy of its owner has a state of its own, and so gets none."""
-        return type(None), ()
+        """A copy of its owner has a state of its own."""
+        return type(self), ()
 
-    @property
-    def is_stale(self) -> bool:
-        has_new_class = self._codes is not None and len(self._codes) != len(self.outputs)
-        return self._learner._engine is not self._engine or has_new_class
+    def _start_again(self, served: Any) -> None:
+        self._served = served
+        # Of a row, y and a weight or None. They give True.
+        self.fit: Callable[[Any, Any, Any], Any] = _not_taken
+        self.update_metrics_and_fit: Callable[[Any, Any, Any], Any] = _not_taken
+        self.predict: Callable[[Any], Any] = _not_taken
+        self.predict_scores: Callable[[Any], Any] = _not_taken
 
-    def load(self, row: Any) -> None:
-        """Copy a row in, or raise one of the unusual errors."""
-        if type(row) is not ndarray:
-            raise TypeError
-        self._cells[:] = row.data
+    def expect(
+        self, model: "Model", use: Use, keys: Sequence[Hashable] = (), may_have_more: bool = False
+    ) -> None:
+        """Be ready for more rows, as flat arrays or, given keys, as dictionaries."""
+        with model._lock:
+            learner = model._learner
+            engine, targets = learner._engine, learner._targets
+            if model._has_callables or not engine.width or (use in _LEARNING and targets.width > 1):
+                return
+            codes = targets.codes if isinstance(targets, Labels) else None
+            num_outputs = targets.width if codes is None else len(codes)
+            if self._served != (engine, num_outputs):
+                self._start_again((engine, num_outputs))
+            if getattr(self, use) is not _not_taken:
+                return
+            from incblocks.kernels.runtime import row_call
 
-    def learn(self, kernel: Kernel, row: Any, y: Any, weight: Any) -> bool:
-        """Whether the row was taken."""
-        if type(y) not in _TARGETS:
-            return False
-        self._acquire()
-        try:
-            if self._learner._engine is not self._engine or not self._has_one_target:
-                return False
-            try:
-                self.load(row)
-                self._target[0] = y if self._codes is None else self._codes[y]
-                if weight is not None:
-                    self._weight[0] = float.__float__(weight)
-            except _UNUSUAL:
-                return False
-            learner = self._learners.get(kernel) or self._bind_learner(kernel)
-            status = learner(NO_WEIGHTS if weight is None else self._w)
-            # Only this refusal comes after a change.
-            if status == DIVERGED:
-                raise self._learner._error(self._engine, status, self._x)
-            return not status
-        finally:
-            self._release()
+            x, y, w = np.zeros((1, engine.width)), np.zeros((1, 1)), np.zeros((1, 1))
+            choices, outputs = np.zeros(1, np.int64), np.zeros((1, num_outputs))
+            arguments: tuple[Any, ...]
+            if use in _LEARNING:
+                whole = model._live_engine()
+                kernel, arguments = _LEARNING[use], (whole.state, whole.chunk(1), x, y, w)
+            elif codes is None:
+                kernel, arguments = regressor.predict_responses, (engine.state, x, outputs)
+            else:
+                unwanted = np.empty((0, 0))
+                kernel = classifier.predict
+                arguments = (engine.state, engine.state.decision, x, choices, outputs, unwanted)
+            call = row_call.bound(
+                use in _LEARNING,
+                {"x": x, "y": y, "w": w},
+                keys,
+                may_have_more,
+                acquire=model._lock.acquire,
+                release=model._lock.release,
+                owner=weakref.ref(learner),
+                attribute="_engine",
+                expected=engine,
+                weight_types=_NUMBERS,
+                target_types=_NUMBERS if codes is None else _LABELS,
+                codes=codes,
+                kernel=compiled(kernel, *arguments),
+                arguments=arguments,
+                answer=True.__bool__ if use in _LEARNING else self._reader(use, targets, choices, outputs),
+                refused=functools.partial(_refused, engine, targets, x, y, w),
+            )
+            setattr(self, use, call)
 
-    def predict(self, row: Any, read: Callable[[], Any]) -> Any:
-        """What `read` makes of `choices` and `outputs`, or None if the row was not taken."""
-        self._acquire()
-        try:
-            try:
-                self.load(row)
-            except _UNUSUAL:
-                return None
-            if self._learner._engine is not self._engine or (self._predictor or self._bind_predictor())():
-                return None
-            return read()
-        finally:
-            self._release()
+    def _reader(self, use: Use, targets: Targets, choices: Ints, outputs: Floats) -> Any:
+        """What gives the caller the prediction that a kernel has just written."""
+        from incblocks.kernels.runtime.row_call import Piece
 
-    def _bind_learner(self, kernel: Kernel) -> Callable[[Any], Any]:
-        arguments = (self._whole.state, self._whole.chunk(1), self._x, self._y)
-        self._learners[kernel] = functools.partial(compiled(kernel, *arguments, self._w), *arguments)
-        return self._learners[kernel]
+        if not isinstance(targets, Labels):
+            return Piece(targets.decode(outputs), outputs, np.zeros(1, np.int64))
+        if use == "predict_scores":
+            # After a new class there is no room for its score.
+            return lambda: outputs.copy() if len(targets.names) == outputs.size else None
+        if targets.is_open or targets.array.dtype not in (np.int64, np.float64):
+            return lambda: targets.array[choices]
+        return Piece(targets.array[:1], targets.array, choices)
 
-    def _bind_predictor(self) -> Callable[[], Any]:
-        state, outputs = self._engine.state, self.outputs[None]
-        kernel: Kernel = regressor.predict_responses
-        arguments: tuple[Any, ...] = (state, self._x, outputs)
-        if self._codes is not None:
-            kernel = classifier.predict
-            arguments = (state, state.decision, self._x, self.choices, outputs, np.empty((0, 0)))
-        self._predictor = functools.partial(compiled(kernel, *arguments), *arguments)
-        return self._predictor
+
+def _refused(engine: Engine, targets: Targets, x: Floats, y: Floats, w: Floats, status: int) -> None:
+    # Only this refusal comes after a change.
+    if status == DIVERGED:
+        raise error_for(status, engine, targets, x, y, w)

@@ -1,5 +1,6 @@
 """What every incremental regressor does. A subclass supplies its options and its learner's record."""
 
+import functools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -50,12 +51,11 @@ class IncrementalRegressor(Learner):
 
     def predict(self, X: Any, observations_in: str = "rows") -> Floats:
         """The response for each row, or a row of them if the model has several."""
-        row = self._one_row
-        if row is not None and observations_in == "rows":
-            responses: Floats | None = row.predict(X, row.outputs.copy)
-            if responses is not None:
-                return responses if len(responses) == 1 else responses[None]
-        return self._answer(self._predict_codes, X, observations_in)
+        responses: Floats | None = self._one_row.predict(X) if observations_in == "rows" else None
+        if responses is None:
+            responses = self._answer(self._predict_codes, X, observations_in)
+            self._expect_more_like(X, "predict")
+        return responses
 
     @property
     def response_transform(self) -> str | Callable[..., Any]:
@@ -70,12 +70,14 @@ class IncrementalRegressor(Learner):
             fault=Fault(),
         )
 
-    def _new_chunk(self, num_rows: int, losses: Mapping[str, Loss]) -> kernels.PredictedChunk:
+    def _chunk_maker(self, losses: Mapping[str, Loss]) -> Callable[[int], kernels.PredictedChunk]:
         codes = [
             kernels.ERROR_CODES[loss] if isinstance(loss, str) else kernels.CUSTOM_ERROR
             for loss in losses.values()
         ]
-        return kernels.new_predicted_chunk(num_rows, self._targets.count, codes)
+        return functools.partial(
+            kernels.new_predicted_chunk, num_responses=self._targets.count, loss_codes=codes
+        )
 
     def _predict_codes(self, x: Floats) -> Floats:
         columns = np.empty((len(x), self._targets.count))
@@ -88,7 +90,7 @@ class IncrementalRegressor(Learner):
         return responses
 
     def _score(self, losses: Mapping[str, Loss], x: Floats, y: Floats, w: Floats) -> kernels.PredictedChunk:
-        chunk = self._new_chunk(len(x), losses)
+        chunk = self._chunk_maker(losses)(len(x))
         chunk.responses[:] = self._predict_codes(x).reshape(chunk.responses.shape)
         self._engine.call(kernels.score_responses, chunk, y, w, 0, len(x))
         for column, (name, loss) in enumerate(losses.items()):

@@ -8,11 +8,12 @@ import numpy as np
 from river import base
 
 from incblocks.errors import NotFittedError, OptionError
-from incblocks.kernels.prequential import fit
 from incblocks.learners.bank.linear import LinearRegressor
 from incblocks.learners.bayes.classifier import NaiveBayesClassifier
 from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.data.frames import headings, kind_of
+from incblocks.learners.internals import learner_of, name_predictors, targets_of
+from incblocks.learners.one_row import Use
 from incblocks.learners.regressor import IncrementalRegressor
 from incblocks.river.rows import Keys
 from incblocks.river.shortcut import Shortcut
@@ -29,8 +30,8 @@ class _Wrapper:
         self.learner = read_learner(learner, *self._kind)
         self.features = features
         self._model = copy.copy(learner)
-        self._keys = _read_features(features, learner._learner)
-        self._shortcut: Shortcut | None = None
+        self._keys = _read_features(features, learner_of(learner))
+        self._shortcut = Shortcut()
 
     @property
     def learner_(self) -> Any:
@@ -39,14 +40,14 @@ class _Wrapper:
 
     def learn_one(self, x: Features, y: Any, w: float = 1.0) -> None:
         """Learn from one row."""
-        shortcut = self._shortcut
-        if not (shortcut and shortcut.learn(fit, x, y, None if w == 1.0 else w)):
-            self._learn_row(x, y, w)
+        if not self._shortcut.fit(x, y, w):
+            self._expect(self._learn_row(x, y, w), "fit")
 
-    def _learn_row(self, x: Features, y: Any, w: float) -> None:
+    def _learn_row(self, x: Features, y: Any, w: float) -> Keys:
         keys = self._keys or Keys.first_seen(x)
         self._model.fit(keys.row(x), y, None if w == 1.0 else w)
         self._settle(keys)
+        return keys
 
     def _learn_many(self, X: Any, y: Any, w: Any) -> None:
         keys = self._keys or Keys.first_seen(headings(X))
@@ -55,16 +56,15 @@ class _Wrapper:
             self._settle(keys)
 
     def _settle(self, keys: Keys) -> None:
-        if self._shortcut is None or self._shortcut.is_stale:
-            with self._model._lock:
-                self._model._learner._name_predictors(keys.keys)
-                self._keys = keys
-                self._shortcut = None if self._model._has_callables else Shortcut(self._model, keys)
+        self._keys = keys
+        name_predictors(self._model, keys.keys)
 
-    def _row_to_predict(self, keys: Keys, x: Features) -> Any:
-        # A model that was opened or unpickled may never learn again, and should still be quick.
-        if self._model.num_predictors:
-            self._settle(keys)
+    def _expect(self, keys: Keys, use: Use) -> None:
+        self._shortcut.expect(self._model, use, keys.keys, keys.is_chosen)
+
+    def _row_to_predict(self, keys: Keys, x: Features, use: Use = "predict") -> Any:
+        self._settle(keys)
+        self._expect(keys, use)
         return keys.row(x)
 
     def _predicted(self, X: Any, default: Any) -> Any:
@@ -110,8 +110,7 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
 
     def predict_one(self, x: Features, **kwargs: Any) -> Any:
         """The label, or None before any row has been learned."""
-        shortcut = self._shortcut
-        if shortcut and (label := shortcut.predict(x, shortcut.label)) is not None:
+        if (label := self._shortcut.predict(x)) is not None:
             return label
         try:
             return self._keys and self._model.predict(self._row_to_predict(self._keys, x)).item()
@@ -124,25 +123,29 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
 
     def predict_proba_one(self, x: Features, **kwargs: Any) -> dict[Any, float]:
         """Each known label's probability."""
-        targets = self._model._learner._targets
-        if self._has_probabilities and self._shortcut and (not targets.is_open or self._multiclass):
-            scores = self._shortcut.predict(x, self._shortcut.outputs.tolist)
-            if scores and len(scores) == len(targets.names) and sum(scores) > 0.5:
-                return dict(zip(targets.names, scores))  # noqa: B905 (`strict` is slow)
-        labels, values = self._probabilities(self._keys and self._row_to_predict(self._keys, x), 1)
+        scores: dict[Any, float] | None = self._shortcut.predict_scores(x)
+        # A row with no scores gets the prior, and River's binary classifiers have two labels from the start.
+        if scores and sum(scores.values()) > 0.5 and (len(scores) > 1 or self._multiclass):
+            return scores
+        self._need_probabilities()
+        row = self._keys and self._row_to_predict(self._keys, x, "predict_scores")
+        labels, values = self._probabilities(row, 1)
         return dict(zip(labels, values.tolist()[0], strict=True))
 
     def predict_proba_many(self, X: Any) -> Any:
         """A frame of X's library, with a column for each known label."""
+        self._need_probabilities()
         labels, values = self._probabilities(self._keys and self._keys.rows(X), len(X))
         if kind_of(X).startswith("pandas"):
             return type(X)(values, columns=labels, index=X.index)
         return type(X)(values, schema=list(map(str, labels)), orient="row")
 
-    def _probabilities(self, rows: Any, count: int) -> tuple[list[Any], Any]:
+    def _need_probabilities(self) -> None:
         if not self._has_probabilities:
             raise NotImplementedError(f"the scores of {self.learner!r} are not probabilities")
-        targets = self._model._learner._targets
+
+    def _probabilities(self, rows: Any, count: int) -> tuple[list[Any], Any]:
+        targets = targets_of(self._model)
         try:
             values = None if rows is None else probabilities(self._model, rows)
         except NotFittedError:
@@ -156,10 +159,10 @@ class Classifier(_Wrapper, base.Classifier):  # type: ignore[misc]
 
     @property
     def _multiclass(self) -> bool:
-        return bool(self.learner._learner.max_num_classes > 2)
+        return bool(learner_of(self.learner).max_num_classes > 2)
 
     def _more_tags(self) -> set[str]:
-        takes_counts = getattr(self.learner._learner, "distribution_names", None) == "mn"
+        takes_counts = getattr(learner_of(self.learner), "distribution_names", None) == "mn"
         return {base.tags.POSITIVE_INPUT} if takes_counts else set()
 
     @classmethod
@@ -172,7 +175,7 @@ class Regressor(_Wrapper, base.Regressor):  # type: ignore[misc]
 
     def __init__(self, learner: Any, features: Sequence[Hashable] | None = None) -> None:
         super().__init__(learner, features)
-        if learner._learner._targets.count > 1:
+        if targets_of(learner).count > 1:
             raise OptionError("the learner has several responses: use MultiTargetRegressor")
 
     def learn_many(self, X: Any, y: Any, w: Any = None) -> None:
@@ -181,8 +184,7 @@ class Regressor(_Wrapper, base.Regressor):  # type: ignore[misc]
 
     def predict_one(self, x: Features) -> float:
         """The response, or 0 before any row has been learned."""
-        shortcut = self._shortcut
-        response: float | None = shortcut.predict(x, shortcut.outputs.item) if shortcut else None
+        response: float | None = self._shortcut.predict(x)
         if response is not None:
             return response
         try:

@@ -1,26 +1,20 @@
-"""The learners' short cut for one row, fed from a dictionary."""
+"""The learners' short cut for one row, with River's answers: a plain label or number, or a score for each label."""
 
-import operator
-import struct
+from collections.abc import Callable
 from typing import Any
 
-from incblocks.learners.one_row import OneRow
-from incblocks.river.rows import Keys
+from incblocks.kernels.runtime.records import Floats, Ints
+from incblocks.learners.data.labels import Labels
+from incblocks.learners.data.targets import Targets
+from incblocks.learners.one_row import OneRow, Use
 
 
 class Shortcut(OneRow):
-    def __init__(self, model: Any, keys: Keys) -> None:
-        super().__init__(model)
-        self._width, self._takes_more = len(keys.keys), keys.is_chosen
-        self._values = operator.itemgetter(*keys.keys) if self._width > 1 else lambda x: (x[keys.keys[0]],)
-        self._pack = struct.Struct(f"{self._width}d").pack_into
-        self._names = getattr(self._learner._targets, "names", [])
-
-    def load(self, row: Any) -> None:
-        # A subclass such as defaultdict could add the key that is asked for.
-        if type(row) is not dict or not (len(row) == self._width or self._takes_more):
-            raise TypeError
-        self._pack(self._cells, 0, *self._values(row))
-
-    def label(self) -> Any:
-        return self._names[self.choices.item()]
+    def _reader(self, use: Use, targets: Targets, choices: Ints, outputs: Floats) -> Callable[[], Any]:
+        if not isinstance(targets, Labels):
+            return outputs.item
+        names, choice, scores = targets.names, choices.data, outputs[0].tolist
+        if use == "predict":
+            return lambda: names[choice[0]]
+        # After a new class there is no room for its score.
+        return lambda: dict(zip(names, scores())) if len(names) == outputs.size else None  # noqa: B905 (slow)

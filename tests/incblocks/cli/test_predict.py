@@ -54,6 +54,15 @@ def test_a_model_with_no_names_takes_the_columns_in_order(command):
     assert "must be a header" in command("predict - --model m.json", stdin="1,2\n3,4\n")[2]
 
 
+def test_a_model_saved_while_it_estimates_answers_as_the_object_does(command):
+    model = ib.DriftAwareLearner(ib.LinearRegressor(standardize=True)).fit([[1.0], [2.0]], [3.0, 5.0])
+    assert not model.can_predict
+    assert model.predict([[7.0]]) == 4
+    model.save("m.json")
+    Path("a.csv").write_text("a\n7\n")
+    assert command("predict a.csv --model m.json")[1] == "row,prediction\n1,4\n"
+
+
 @pytest.mark.parametrize(
     ("model", "cause"),
     [

@@ -43,7 +43,7 @@ def _compile(function: Kernel, kinds: tuple[Any, ...]) -> Kernel:
         function = marks.implementation(function, kinds[0])
     layouts = {layout for kind in kinds if isinstance(kind, Layout) for layout in _nested_layouts(kind)}
     kernels = reachable(function, {layout.name for layout in layouts})
-    key = _fingerprint(kernels, kinds)
+    key = fingerprint(kernels, kinds)
     return numba_private.load(key) or numba_private.build(function, kinds, kernels, key)
 
 
@@ -70,7 +70,7 @@ def _nested_layouts(layout: Layout) -> Iterator[Layout]:
         yield from _nested_layouts(nested)
 
 
-def _fingerprint(kernels: list[Kernel], kinds: tuple[Any, ...]) -> str:
+def fingerprint(kernels: list[Kernel], kinds: tuple[Any, ...]) -> str:
     """A hash of everything that the machine code depends on. Numba's own sees only the caller's file."""
     digest = hashlib.sha256(_runtime_source() + repr(kinds).encode())
     for function in kernels:

@@ -91,10 +91,12 @@ def _compile(function: Kernel, arguments: tuple[Any, ...], library_type: type, *
     )
 
 
-def compile_entry(function: Kernel, arguments: tuple[Any, ...], callees: list[Kernel]) -> Any:
+def compile_entry(
+    function: Kernel, arguments: tuple[Any, ...], callees: list[Kernel], keeps_gil: bool
+) -> Any:
     for callee in callees:
         _make_callable(callee)
-    return _compile(function, arguments, _Entry, release_gil=True)
+    return _compile(function, arguments, _Entry, release_gil=not keeps_gil)
 
 
 @functools.cache

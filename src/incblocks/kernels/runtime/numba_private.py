@@ -38,10 +38,12 @@ def load(key: str) -> Kernel | None:
         return _keep(CompileResult._rebuild(cpu_target.target_context, *pickle.loads(payload)))
 
 
-def build(function: Kernel, kinds: tuple[Any, ...], kernels: list[Kernel], key: str) -> Kernel:
+def build(
+    function: Kernel, kinds: tuple[Any, ...], kernels: list[Kernel], key: str, keeps_gil: bool = False
+) -> Kernel:
     _say_why_it_is_slow()
     with global_compiler_lock:
-        result = compile_entry(function, tuple(map(numba_types.numba_type, kinds)), kernels)
+        result = compile_entry(function, tuple(map(numba_types.numba_type, kinds)), kernels, keeps_gil)
         payload = serialize.dumps(result._reduce())
     # Without a writable cache the results are the same, and the next process compiles again.
     with contextlib.suppress(OSError):

@@ -43,6 +43,8 @@ class RecordType(types.Type):  # type: ignore[misc]
 
 
 def numba_type(kind: Any) -> Any:
+    if isinstance(kind, types.Type):
+        return kind
     if isinstance(kind, Layout):
         return RecordType(kind)
     if isinstance(kind, tuple):
@@ -122,8 +124,10 @@ def _instruction(name: str) -> Any:
     return emit
 
 
-def _declare(primitive: Any, signature: Any, emit: Any) -> None:
-    infer_global(primitive)(make_concrete_template(primitive.__name__, primitive, [signature]))
+def declare(primitive: Any, signature: Any, emit: Any) -> None:
+    infer_global(
+        primitive, types.Function(make_concrete_template(primitive.__name__, primitive, [signature]))
+    )
     lower_builtin(primitive, *signature.args)(emit)
 
 
@@ -132,7 +136,7 @@ infer_getattr(_RecordAttributes)
 unbox(RecordType)(_unbox_record)
 lower_getattr_generic(RecordType)(_get_field)
 lower_setattr_generic(RecordType)(_set_field)
-_declare(primitives.sqrt, types.float64(types.float64), _instruction("llvm.sqrt"))
-_declare(primitives.floor, types.float64(types.float64), _instruction("llvm.floor"))
-_declare(primitives.power_of_two, types.float64(types.int64), _power_of_two)
-_declare(primitives.binary_exponent, types.int64(types.float64), _binary_exponent)
+declare(primitives.sqrt, types.float64(types.float64), _instruction("llvm.sqrt"))
+declare(primitives.floor, types.float64(types.float64), _instruction("llvm.floor"))
+declare(primitives.power_of_two, types.float64(types.int64), _power_of_two)
+declare(primitives.binary_exponent, types.int64(types.float64), _binary_exponent)

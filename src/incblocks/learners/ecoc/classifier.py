@@ -93,6 +93,8 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
         decoding: str | None = None,
     ) -> Floats:
         """Each row's score for each class, in the order of `class_names`."""
+        if binary_loss is None and decoding is None:
+            return super().predict_scores(X, observations_in)
         with self._lock:
             model = self._decoding_by(binary_loss, decoding)
             return model._answer(model._scores, X, observations_in)
