@@ -7,7 +7,7 @@ import numpy as np
 from incblocks.drift.base import DriftDetector, detector_state
 from incblocks.export.interface import Entry, Interface, Scalar, Slot
 from incblocks.kernels.detectors.deployed import DeployedDetector, reset_detector, step_detector
-from incblocks.learners.internals import kind_of
+from incblocks.learners.internals import name_of
 
 
 def detector_interface(detector: DriftDetector, name: str) -> Interface:
@@ -22,7 +22,7 @@ def detector_interface(detector: DriftDetector, name: str) -> Interface:
     return Interface(
         name=name,
         summary=[
-            f"The drift detector {kind_of(detector)}.",
+            f"The drift detector {name_of(detector)}.",
             f"Exported by incblocks after {detector.num_training_observations:,} values. It goes on from there.",
         ],
         entries=[

@@ -14,9 +14,9 @@ from incblocks.kernels import deployed as kernels
 from incblocks.kernels.classes import Classes
 from incblocks.learners.internals import (
     held_options,
-    kind_of,
     learner_of,
     losses_of,
+    name_of,
     new_chunk,
     state_of,
     table_of,
@@ -78,7 +78,7 @@ def model_interface(model: Model, name: str, weighted: bool, max_levels: int | N
 
 
 def _summary(model: Model) -> str:
-    ours = next(base for base in type(model).__mro__ if base.__name__ == kind_of(model))
+    ours = next(base for base in type(model).__mro__ if base.__name__ == name_of(model))
     return (inspect.getdoc(ours) or "").partition("\n\n")[0]
 
 

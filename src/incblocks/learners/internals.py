@@ -58,7 +58,7 @@ def predicted_codes(trace: "Trace") -> Floats:
     return trace._answers.predicted
 
 
-def kind_of(model: Saveable) -> str:
+def name_of(model: Saveable) -> str:
     """The name of its class, or of ours if it is of a user's subclass."""
     return model._learner_name
 

@@ -22,7 +22,8 @@ from incblocks.wrapping.templates import is_new, read_learner, with_learner_opti
 
 
 def _gives_probabilities(estimator: "Classifier") -> bool:
-    return isinstance(estimator._inner, IncrementalClassifier) and has_probabilities(estimator.learner)
+    learner = estimator._inner  # noqa: SLF001
+    return isinstance(learner, IncrementalClassifier) and has_probabilities(estimator.learner)
 
 
 class Classifier(ClassifierMixin, Wrapper):  # type: ignore[misc]

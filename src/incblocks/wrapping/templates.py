@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from incblocks.errors import OptionError
-from incblocks.learners.internals import given_options, kind_of, learner_of, snapshot_of
+from incblocks.learners.internals import given_options, learner_of, name_of, snapshot_of
 from incblocks.learners.model import Model
 from incblocks.learners.options import refuse_unknown
 from incblocks.learners.saving import Saveable, Snapshot, argument_names, rebuilt
@@ -39,7 +39,7 @@ def with_options(model: Saveable, changes: Mapping[str, Any]) -> Any:
     options, inner = _given(model), defaultdict[str, dict[str, Any]](dict)
     for key, value in changes.items():
         name, _, rest = key.partition(_NESTING)
-        refuse_unknown(kind_of(model), [name], argument_names(kind_of(model)))
+        refuse_unknown(name_of(model), [name], argument_names(name_of(model)))
         if rest:
             inner[name][rest] = value
         else:

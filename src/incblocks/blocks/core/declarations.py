@@ -13,7 +13,7 @@ Condition = Mapping[str, Any]
 
 def _caller() -> tuple[str, int]:
     # Two frames up: past this function, and the dataclass's generated __init__.
-    frame = sys._getframe(2)
+    frame = sys._getframe(2)  # noqa: SLF001
     return frame.f_code.co_filename, frame.f_lineno
 
 

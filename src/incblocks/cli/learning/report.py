@@ -11,7 +11,7 @@ import numpy as np
 from incblocks.cli.learning.reading import counted, listed, oddity_notes
 from incblocks.cli.learning.resuming import detector_of, families_of
 from incblocks.cli.learning.session import Session
-from incblocks.learners.internals import kind_of, learner_of
+from incblocks.learners.internals import learner_of, name_of
 from incblocks.tables.encoding import NUMBER, names_of
 
 _WIDTH = 100
@@ -31,7 +31,7 @@ def result_of(session: Session, is_resumed: bool, is_finished: bool) -> dict[str
     constant = plan.class_names[board.class_counts.argmax()] if plan.class_names else board.mean
     return {
         "learner": families_of(model)[0],
-        "class": kind_of(learner_of(model)),
+        "class": name_of(learner_of(model)),
         "drift_detector": detector_of(model),
         "resumed": is_resumed,
         "finished": is_finished,

@@ -12,7 +12,7 @@ from incblocks.cli.learning.settings import Settings
 from incblocks.drift.aware import DriftAwareLearner
 from incblocks.errors import OptionError, SavedModelError
 from incblocks.learners import saving
-from incblocks.learners.internals import held_options, kind_of, learner_of, members_of, snapshot_of, table_of
+from incblocks.learners.internals import held_options, learner_of, members_of, name_of, snapshot_of, table_of
 from incblocks.learners.model import Model
 from incblocks.learners.network.solvers import as_mapping
 from incblocks.learners.options import refuse_unknown
@@ -102,7 +102,7 @@ def target_of(model: Model, args: argparse.Namespace) -> str | None:
 def families_of(model: Model) -> list[str]:
     """The values of --learner that describe a model. An ECOC model is also what it is made of."""
     members = members_of(model)
-    name = kind_of(learner_of(model)).removesuffix("Classifier").removesuffix("Regressor")
+    name = name_of(learner_of(model)).removesuffix("Classifier").removesuffix("Regressor")
     return [_FAMILIES.get(name, name.lower()), *["kernel" if m.is_kernel else "linear" for m in members[:1]]]
 
 
