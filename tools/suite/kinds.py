@@ -41,3 +41,5 @@ BANKS = [
     Kind("Kernel", "Regression"),
 ]
 NETWORKS = [Kind("Neural_Network", "Classification"), Kind("Neural_Network", "Regression")]
+LINEAR, KERNEL, ECOC, LINEAR_REGRESSOR, KERNEL_REGRESSOR = BANKS
+NETWORK_CLASSIFIER, NETWORK_REGRESSOR = NETWORKS

@@ -50,7 +50,7 @@ RULES = [
     Rule(
         "bank.margin",
         "A learner's margin is f = z·`Beta` + `Bias`, where z = (x − `Mu`)/`Sigma`. A `Sigma` that is not above 0 "
-        "divides as 1, and z is clipped to ±1e100.",
+        "divides as 1, and z is clipped to ±1e100. A `Mu` that is NaN, or above 1e100 in size, makes the margin NaN.",
         "MathWorks' blocks show a `Sigma` of 0 when they do not standardise.",
     ),
     Rule(

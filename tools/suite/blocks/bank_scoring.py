@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from suite.blocks._banks import moving_bus, stream_for
-from suite.blocks._names import MARGIN_LOSSES, WEIGHTS_ON
+from suite.blocks._names import MARGIN_LOSSES
 from suite.blocks._refusals import infinite_response
+from suite.blocks._scorers import both_blocks
 from suite.blocks.per_observation_loss import BLOCK as LOSS
 from suite.blocks.update_metrics import BLOCK as METRICS
 from suite.cases import Case
-from suite.kinds import BANKS, Kind
+from suite.kinds import ECOC, KERNEL, KERNEL_REGRESSOR, LINEAR, LINEAR_REGRESSOR, Kind
 from suite.rules import Rule
 from suite.signals import INFINITY, NAN, edited
-from suite.streams import scored_stream, weights
-
-LINEAR, KERNEL, ECOC, LINEAR_REGRESSOR, KERNEL_REGRESSOR = BANKS
-IN_CHUNKS = {"Chunks": "on", "Metrics Window Size": 3} | WEIGHTS_ON
+from suite.streams import scored_stream
 
 SECTION = "Losses of the other learners"
 RULES = [
@@ -30,7 +28,8 @@ RULES = [
         "scoring.regressors",
         "On a regressor's bus `y` is a response, and `Class Names` is ignored. `mse`, which Per Observation Loss calls "
         "`squarederror`, is (y − yfit)². `epsiloninsensitive` is max(0, |y − yfit| − `Epsilon`). Each observation has "
-        "its own weight in both figures. Update Metrics leaves out one whose response is NaN or above 1e100 in size.",
+        "its own weight in both figures. Update Metrics leaves out one whose response is NaN or above 1e100 in size. "
+        "Neither block has a loss where the squared error is 1e300 or more.",
         "They are the standard definitions, under MathWorks' names.",
     ),
     Rule(
@@ -45,18 +44,6 @@ RULES = [
 
 def _inputs(kind: Kind, seed: int, steps: int = 4, **fields: Any) -> dict[str, Any]:
     return {"mdl": moving_bus(kind, seed, steps, **fields), **stream_for(kind, seed, steps, 2)}
-
-
-def both_blocks(name: str, title: str, rules: str, loss: str, inputs: dict[str, Any]) -> Iterator[Case]:
-    """`inputs` has chunks of two."""
-    prior = inputs["mdl"].fields.get("Prior")
-    names = {"Class Names": [1, 2]} if prior and prior.shape[0] == 2 else {}
-    weighted = inputs | {"w": weights(5, inputs["x"].steps, 2)}
-    yield METRICS.runs(name, title, f"{rules} metrics.chunks", weighted, names | IN_CHUNKS | {"Metric": loss})
-    if loss != "mincost":
-        yield LOSS.runs(
-            name, title, rules, inputs, names | {"Loss Function": loss.replace("mse", "squarederror")}
-        )
 
 
 def cases() -> Iterator[Case]:

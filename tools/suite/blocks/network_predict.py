@@ -1,26 +1,23 @@
 """The networks' buses, and the blocks that read them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
-from random import Random
 from typing import Any
 
-from blockproof.signals import Bus
 from suite.blocks._banks import block_of, stream_for
 from suite.blocks._names import CAN_PREDICT_ON, ODD_NAMES, UNEQUAL_COSTS
+from suite.blocks._networks import network_bus
 from suite.blocks._refusals import cost_refusals, predict_refusals
-from suite.blocks.bank_scoring import both_blocks
+from suite.blocks._scorers import both_blocks
 from suite.blocks.per_observation_loss import BLOCK as LOSS
 from suite.blocks.update_metrics import BLOCK as METRICS
-from suite.buses import Fields, column, varying_bus
+from suite.buses import column
 from suite.cases import SAMPLING_TIME, Case
-from suite.kinds import NETWORKS, Kind
+from suite.kinds import NETWORK_CLASSIFIER, NETWORK_REGRESSOR, NETWORKS, Kind
 from suite.oracles.scoring import predict
 from suite.rules import Rule
 from suite.signals import NAN, edited, transposed
-from suite.streams import decimals, measured
+from suite.streams import measured
 
-CLASSIFIER, REGRESSOR = NETWORKS
 SEVERAL = {"Multiple Responses": "on"}
 
 SECTION = "The networks' buses"
@@ -56,34 +53,6 @@ RULES = [
 ]
 
 
-def _bus(kind: Kind, seed: int, steps: int, widths: tuple[int, ...] = (), **given: Any) -> Bus:
-    widths, draws = widths or (2, 3, 1 if kind.is_regression else 3), Random(seed)
-
-    def fields() -> Fields:
-        size, hidden = sum((ins + 1) * outs for ins, outs in pairwise(widths)), widths[1:-1]
-        shared = {
-            "Parameters": decimals(draws, (size, 1)),
-            "LayerSizes": hidden,
-            "Activations": [1] * len(hidden),
-            "Mu": decimals(draws, (widths[0], 1)),
-            "Sigma": decimals(draws, (widths[0], 1), 0.5, 2),
-            "Trust": decimals(draws, (1, 1), 0.4, 1),
-            "Offset": decimals(draws, (widths[-1], 1), -0.3, 0.3),
-        }
-        status = {"CanPredict": 1, "IsWarm": 1}
-        if not kind.is_regression:
-            return shared | {
-                "Prior": column([0.2, 0.5, 0.3]),
-                **status,
-                "MajorityClass": 3,
-                "ScoreTransform": 0,
-            }
-        mean, deviation = (decimals(draws, (widths[-1], 1), low, low + 1) for low in (2.5, 0.5))
-        return shared | {"ResponseMean": mean, "ResponseStd": deviation, **status, "ResponseTransform": 0}
-
-    return varying_bus(fields, steps, given)
-
-
 def cases() -> Iterator[Case]:
     for kind in NETWORKS:
         yield from _predictions(kind)
@@ -96,14 +65,14 @@ def _predictions(kind: Kind) -> Iterator[Case]:
         {} if kind.is_regression else {"Show Score Output": "on", "Show Cost Output": "on"}
     )
     x = stream_for(kind, 101, 3, 3)["x"]
-    inputs = {"mdl": _bus(kind, 101, 3), "x": x}
+    inputs = {"mdl": network_bus(kind, 101, 3), "x": x}
     yield block.runs("defaults", "The model changes at every step", rules, inputs)
     yield block.runs(
         "missing-values",
         "A NaN predictor, a model that cannot predict, and a NaN in the model",
         rules,
         {
-            "mdl": _bus(kind, 102, 3, (2, 3, 3), CanPredict=(1, 0, 1), Trust=(1, 1, NAN)),
+            "mdl": network_bus(kind, 102, 3, (2, 3, 3), CanPredict=(1, 0, 1), Trust=(1, 1, NAN)),
             "x": edited(x, {(0, 1, 0): NAN}),
         },
         shown,
@@ -113,7 +82,9 @@ def _predictions(kind: Kind) -> Iterator[Case]:
     if kind.is_regression:
         own, configs = {"ResponseTransform": (0, 0, 1, 0, 2, 0, 3), "ResponseStd": [[0], [0.5], [0.25]]}, {}
     codes = tuple([(step + layer) % 5 for layer in range(3)] for step in range(7))
-    bus = _bus(kind, 103, 7, (5, 6, 2, 5, 3), Activations=codes, Sigma=column([2, 0, 1.5, 0.5, 3]), **own)
+    bus = network_bus(
+        kind, 103, 7, (5, 6, 2, 5, 3), Activations=codes, Sigma=column([2, 0, 1.5, 0.5, 3]), **own
+    )
     yield block.runs(
         "deep",
         "Three hidden layers, with every activation, at every other step",
@@ -122,10 +93,13 @@ def _predictions(kind: Kind) -> Iterator[Case]:
         shown | configs | {"Observations In": "columns", SAMPLING_TIME: 0.2},
     )
     if not kind.is_regression:
+        offsets = tuple(map(column, ([900, 0, 0], [0, 900, 0], [0, 0, 900], [-900, -900, -900])))
+        vast = {"mdl": network_bus(kind, 106, 4, Offset=offsets), "x": stream_for(kind, 106, 4)["x"]}
+        yield block.runs("vast-outputs", "Outputs of ±900 do not overflow the softmax", rules, vast, shown)
         yield from cost_refusals(block, inputs)
-    yield from predict_refusals(block, inputs, _bus(kind, 1, 3, (3, 3, 3)), "network.bus")
-    for name, size in (("other", 2), ("fractional", 3.5)):
-        spoilt = {"mdl": _bus(kind, 101, 3, LayerSizes=(3, 3, size)), "x": x}
+    yield from predict_refusals(block, inputs, network_bus(kind, 1, 3, (3, 3, 3)), "network.bus")
+    for name, size in (("other", 2), ("larger", 4), ("zero", 0), ("fractional", 3.5)):
+        spoilt = {"mdl": network_bus(kind, 101, 3, LayerSizes=(3, 3, size)), "x": x}
         yield block.refuses(
             f"{name}-layer-size", f"A layer of {size} units", "network.bus", "wrong-bus", spoilt, step=2
         )
@@ -133,13 +107,17 @@ def _predictions(kind: Kind) -> Iterator[Case]:
 
 def _losses() -> Iterator[Case]:
     rules = "network.bus network.losses"
-    sure = _bus(CLASSIFIER, 104, 4, Trust=(1, 0.5, 1, 5000), ScoreTransform=(0, 0, 5, 0))
+    sure = network_bus(NETWORK_CLASSIFIER, 104, 4, Trust=(1, 0.5, 1, 5000), ScoreTransform=(0, 0, 5, 0))
     for loss in ("crossentropy", "mincost"):
-        inputs = {"mdl": sure, **stream_for(CLASSIFIER, 104, 4, 2)}
+        inputs = {"mdl": sure, **stream_for(NETWORK_CLASSIFIER, 104, 4, 2)}
         yield from both_blocks(f"network-{loss}", f"{loss} on a network's bus", rules, loss, inputs)
     for rows, name in ((2, "chunks"), (1, "rows")):
         data = measured(105, 4, rows, responses=2)
-        inputs = {"mdl": _bus(REGRESSOR, 105, 4, (2, 3, 2)), **data, "y": edited(data["y"], {(1, 0, 1): NAN})}
+        inputs = {
+            "mdl": network_bus(NETWORK_REGRESSOR, 105, 4, (2, 3, 2)),
+            **data,
+            "y": edited(data["y"], {(1, 0, 1): NAN}),
+        }
         title, configs = (
             "Two responses, of which one is once NaN",
             SEVERAL | {"Metric": "mse", "Metrics Window Size": 3},

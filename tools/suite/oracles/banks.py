@@ -134,6 +134,9 @@ class Bank(Learner):
 
     def _learn(self, rows: list[Observation]) -> None:
         weights = self._training_weights(len(rows))
+        if self.kind.is_ecoc:
+            rows = [row._replace(weight=weight) for row, weight in zip(rows, weights, strict=True) if weight]
+            weights = [row.weight for row in rows]
         for member, signs in zip(self.members, self.coding.T, strict=True):
             targets = [row.y[0] if self.is_regression else signs[row.truth] for row in rows]
             own = [each for each in zip(rows, targets, weights, strict=True) if self.is_regression or each[1]]

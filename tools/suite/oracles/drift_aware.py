@@ -12,7 +12,7 @@ from suite.oracles.detectors import DRIFT, STABLE, WARNING, new_detector
 from suite.oracles.learner import Learner, NewLearner
 from suite.oracles.losses import loss_of
 from suite.oracles.network_learner import Network
-from suite.oracles.rows import Observation, Widths, chunks, is_reset, widths_of
+from suite.oracles.rows import LARGEST, Observation, Widths, chunks, is_reset, widths_of
 from suite.signals import Configs, Signals, signal
 
 _LEARNERS: dict[str, NewLearner] = {
@@ -55,7 +55,9 @@ class Watcher:
         name = "mse" if self.base.is_regression else "classiferror"
         fields = fields_at(as_bus([self.base.fields()]), 0)
         losses = [
-            float(loss) for row in chunk if (loss := loss_of(name, self.configs, fields, row)) is not None
+            min(float(loss), LARGEST)
+            for row in chunk
+            if (loss := loss_of(name, self.configs, fields, row)) is not None
         ]
         if not losses:
             self.branches.add("no losses")

@@ -26,9 +26,12 @@ def loss_of(name: str, configs: Configs, fields: Fields, row: Observation) -> De
 def _response_loss(name: str, fields: Fields, row: Observation) -> Decimal | None:
     pairs = zip(responses(fields, row.x), row.y, strict=True)
     errors = [abs(Decimal(fitted) - Decimal(true)) for fitted, true in pairs]
-    if name == "epsiloninsensitive" and not errors[0].is_nan():
+    square = Decimal(sum(error**2 for error in errors)) / len(errors)
+    if square.is_nan() or square >= Decimal("1e300"):
+        return None
+    if name == "epsiloninsensitive":
         return max(Decimal(0), errors[0] - Decimal(fields["Epsilon"].item()))
-    return Decimal(sum(error**2 for error in errors)) / len(errors)
+    return square
 
 
 def _class_loss(name: str, configs: Configs, fields: Fields, row: Observation) -> Decimal | None:

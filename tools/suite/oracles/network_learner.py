@@ -56,6 +56,7 @@ class Network(Learner):
         self.period = get("Estimation Period", 1000) if any(sides) else 0
         self.early: list[Observation] = []
         self.later: list[Observation] = []
+        self.classes_met: set[int | None] = set()
 
     @property
     def scales(self) -> Any:
@@ -66,6 +67,10 @@ class Network(Learner):
 
     def _learn(self, rows: list[Observation]) -> None:
         for row, weight in zip(rows, self._training_weights(len(rows)), strict=True):
+            if len(self.early) >= self.period:
+                self.classes_met.add(row.truth)
+            if not weight:
+                continue
             if len(self.early) >= self.period:
                 self.later.append(row)
                 z = (self._columns(row) - self.centres) / self.scales
@@ -82,7 +87,7 @@ class Network(Learner):
         self.count = max(len(self.later) - self.solver.tuning_period, 0)
 
     def fields(self) -> Fields:
-        solver, has_started = self.solver, self.is_given or bool(self.seen)
+        solver, has_started = self.solver, self.is_given or bool(self.early or self.later)
         centres = np.where(has_started, self.centres + self.scales * solver.centres, 0)
         scales = np.where(has_started, self.scales * solver.scales, 1)
         fields: Fields = {
@@ -97,9 +102,7 @@ class Network(Learner):
         can_predict = self.is_given or bool(self.later)
         is_ready = len(self.early) >= self.period and len(self.later) >= solver.tuning_period
         if not self.is_regression:
-            return fields | self._status(
-                can_predict, is_ready and len({row.truth for row in self.later}) == self.outputs
-            )
+            return fields | self._status(can_predict, is_ready and len(self.classes_met) == self.outputs)
         return fields | {
             "ResponseMean": column(centres[self.width :]),
             "ResponseStd": column(scales[self.width :]),

@@ -64,6 +64,8 @@ def expanded(z: Array, draws: Fields, scale: float, size: int) -> Array:
 
 
 def margin(fields: Fields, x: Sequence[float], n: int = 0) -> float:
+    if not is_ordinary(fields["Mu"][:, n]):
+        return NAN
     z, beta = standardized(np.array(x), fields["Mu"][:, n], fields["Sigma"][:, n]), fields["Beta"][:, n]
     if "Signs" in fields:
         z = expanded(z, {name: fields[name][n] for name in _DRAWS}, fields["KernelScale"][0, n], len(beta))

@@ -9,6 +9,7 @@ from suite.blocks._banks import block_of, stream_for
 from suite.blocks._names import ESTIMATION, SIZE, WARMUP
 from suite.blocks._refusals import diverges, fit_refusals, infinite_response
 from suite.blocks._variants import Variant
+from suite.blocks.bank_fit.edges import edge_refusals, edges
 from suite.blocks.bank_fit.variants import rules_of, variants
 from suite.cases import Block, Case, only_fields
 from suite.kinds import BANKS, Kind
@@ -31,13 +32,15 @@ PLAIN_SGD = {"Solver": "sgd", "Learn Rate": 0.25, "Learn Rate Schedule": "consta
 def cases() -> Iterator[Case]:
     for kind in BANKS:
         block = block_of(kind, "Fit", partial(fitted, partial(Bank, kind)))
-        for variant in (*variants(kind), *_own_variants(kind)):
+        for variant in (*variants(kind), *_own_variants(kind), *edges(kind)):
             yield block.runs(
                 variant.name, variant.title, rules_of(kind, variant), variant.inputs, variant.configs
             )
         if not kind.is_ecoc:
             yield _phases(kind, block)
         yield from _refusals(kind, block)
+        if kind.name == "linear-regression":
+            yield from edge_refusals(block)
 
 
 def _small(kind: Kind) -> Configs:

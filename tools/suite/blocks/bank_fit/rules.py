@@ -97,7 +97,8 @@ RULES = [
         "train.ecoc",
         "Each column of the coding has a learner, `linear` or `kernel` as `Binary Learners` says, with its own "
         "estimation period. It gets the observations whose class is not 0 in its column, with that sign as y. Their "
-        "t is worked out once, for all learners. `CanScore` is each learner's `CanPredict`, and the model's is 1 if "
+        "t is worked out once, for all learners. Each takes it as the raw weight too, and passes over an observation "
+        "whose t is 0. `CanScore` is each learner's `CanPredict`, and the model's is 1 if "
         "any is. `IsWarm` needs them all, and every class unless `Beta` is given, and counts every observation. "
         "`Binary Loss` and `Decoding` are passed on; `auto` is `hinge` for `svm` and `quadratic` for `logistic`.",
         "A prior must not be applied twice, and the model is of use before every pair of classes has met.",

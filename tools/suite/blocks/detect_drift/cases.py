@@ -273,6 +273,14 @@ def _refusals() -> Iterator[Case]:
     yield refuses(
         "warm-up", "A warm-up of 2.5", "detect.configs", "detector-warmup", stream, {DETECTOR_WARMUP: 2.5}
     )
+    yield refuses(
+        "estimation-of-one",
+        "One value has no range",
+        "detect.bounds common.configs",
+        "bad-config",
+        stream,
+        CONTINUOUS | {"Bounds Estimation Period": 1},
+    )
     unsuited: list[tuple[str, str, Configs]] = [
         ("ddm-unequal", "ddm watches one side only", {"Detector": "ddm", "Alternative": "unequal"}),
         ("foreign-config", "hddma has no forgetting factor", {"Forgetting Factor": 0.5}),

@@ -80,9 +80,9 @@ RULES = [
     Rule(
         "detect.bounds",
         "For binary input R is 1. For continuous input it is the width of `Input Bounds`. If that is empty, as by "
-        "default, the first `Bounds Estimation Period` values (100 by default) only give R, as their largest less "
-        "their least, and more are taken while that is 0. Later values are not clipped. A reset starts the estimate "
-        "again.",
+        "default, the first `Bounds Estimation Period` values (100 by default, and at least 2) only give R, as their "
+        "largest less their least, and more are taken while that is 0. Later values are not clipped. A reset "
+        "starts the estimate again.",
         "With a range of 0, any rise at all would be a drift.",
     ),
     Rule(

@@ -12,6 +12,7 @@ from suite.blocks._refusals import diverges, fit_refusals, infinite_response
 from suite.blocks.bank_fit.variants import rules_of, variants
 from suite.blocks.drift_aware_fit.block import BLOCK, PERIOD, TWO_CLASSES, scripted, taking
 from suite.blocks.drift_aware_fit.branches import branch_cases
+from suite.blocks.drift_aware_fit.edges import edge_cases
 from suite.blocks.network_fit import variants as network
 from suite.cases import Case
 from suite.kinds import BANKS, NETWORKS, Kind
@@ -27,6 +28,7 @@ def cases() -> Iterator[Case]:
         labelled(71, 3, 2),
     )
     yield from branch_cases()
+    yield from edge_cases()
     yield from _other_bases()
     yield from _networks()
     yield from _always_training()

@@ -26,7 +26,7 @@ RULES = [
         "aware.watching",
         "A watched base scores the chunk before anything is fitted. Its losses, `classiferror` or `squarederror` and "
         "unweighted, join a buffer of the latest `Buffer Size` (7,000), and go to the detector as one chunk. A chunk "
-        "with no loss changes nothing, and the status holds.",
+        "with no loss changes nothing, and the status holds. A loss above 1e100 counts as 1e100.",
         "MathWorks describes one observation at a time. A loss of a fitted observation would flatter the model.",
     ),
     Rule(

@@ -345,6 +345,15 @@ def _refusals() -> Iterator[Case]:
         configs={"Initial Model": 7},
     )
 
+    lone = {"x": signal([1, INFINITY]), "y": signal([1, 2])}
+    yield refuses(
+        "lone-infinite-predictor",
+        "A step's only observation is infinite",
+        "bayes.infinite-predictor",
+        "infinite-predictor",
+        lone,
+        step=1,
+    )
     for name, value, step in [("infinite", -INFINITY, 1), ("huge", 1e200, 1), ("first-step", 1.5e100, 0)]:
         spoilt = stream | {"x": edited(stream["x"], {(step, 1, 1): value})}
         rules = "bayes.infinite-predictor common.refusal"

@@ -7,6 +7,7 @@ from suite.blocks._banks import block_of, stream_for
 from suite.blocks._names import ESTIMATION, WARMUP
 from suite.blocks._refusals import fit_refusals, infinite_response
 from suite.blocks._variants import Variant
+from suite.blocks.network_fit.edges import edges
 from suite.blocks.network_fit.variants import (
     BATCH,
     FREEREX,
@@ -43,7 +44,7 @@ WORKED_SOLVERS: dict[str, Configs] = {
 def cases() -> Iterator[Case]:
     for kind in NETWORKS:
         block = block_of(kind, "Fit", partial(fitted, partial(Network, kind)))
-        for variant in (*variants(kind), *_own_variants(kind)):
+        for variant in (*variants(kind), *_own_variants(kind), *edges(kind)):
             yield block.runs(variant.name, variant.title, rules_of(variant), variant.inputs, variant.configs)
         if kind.is_regression:
             yield block.runs(

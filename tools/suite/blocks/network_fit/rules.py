@@ -13,7 +13,8 @@ RULES = [
     ),
     Rule(
         "network.status",
-        "Observations are taken one at a time, in order, with the weights t of the linear learners. `CanPredict` is "
+        "Observations are taken one at a time, in order, with the weights t of the linear learners. One whose t is "
+        "0 is passed over, though its class counts as having come. `CanPredict` is "
         "1 with given weights, or once an observation has got past estimation. `IsWarm` needs that too, and for a "
         "classifier such an observation of every class. Each period is 1000 by default.\n\n`Standardize` and "
         "`Standardize Responses` estimate a mean and a deviation as the linear learners do, unless these are given, "
