@@ -34,13 +34,15 @@ def main() -> int:
         help="how many to generate, to try survivors on; default: %(default)s",
     )
     add("--only", default="", metavar="TEXT", help="plant only the faults whose names hold this text")
+    add("--held-out", action="store_true", help="draw only faults that were not planted to guide the cases")
     args = parser.parse_args()
     if args.command == "faults" and min(args.count, args.seed, args.jobs) < 0:
         parser.error("--count, --seed and --jobs must be 0 or more")
     try:
-        is_clean = (
-            _write() if args.command == "write" else measure(args.count, args.seed, args.jobs, args.only)
-        )
+        if args.command == "write":
+            is_clean = _write()
+        else:
+            is_clean = measure(args.count, args.seed, args.jobs, args.only, args.held_out)
     except (BlockproofError, MeasurementError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -26,24 +26,23 @@ def cases() -> Iterator[Case]:
 
 def _predictions() -> Iterator[Case]:
     rules = "bank.bus bank.margin answer.outputs"
-    scalings = [
-        ([0, 0], [0, 0]),
-        ([0, 0.5], [0, 0]),
-        ([1, 1], [0, 0]),
-        ([0, 0], [0, 2]),
-        ([0.5, 0], [-2, NAN]),
-        ([0, 1e100], [1, 1e100]),
-        ([0, -1.5e100], [1, 1e100]),
-        ([NAN, 0], [0, 0]),
-    ]
-    mu, sigma = (tuple(map(column, side)) for side in zip(*scalings, strict=True))
-    bus = moving_bus(LINEAR_REGRESSOR, 131, len(scalings), Mu=mu, Sigma=sigma)
-    yield block_of(LINEAR_REGRESSOR, "Predict", predict).runs(
-        "odd-scalings",
-        "Scalings that are mostly zeros, and a Mu at and past its limit",
-        rules,
-        {"mdl": bus, "x": stream_for(LINEAR_REGRESSOR, 131, len(scalings))["x"]},
-    )
+    sparse = [([0, 0], [0, 0]), ([0, 0.5], [0, 0]), ([1, 1], [0, 0]), ([0, 0], [0, 2]), ([0.5, 0], [-2, NAN])]
+    for name, title, scalings in [
+        (
+            "odd-scalings",
+            "Scalings that are mostly zeros, and a Mu of 1e100",
+            [*sparse, ([0, 1e100], [1, 1e100])],
+        ),
+        (
+            "unusable-mean",
+            "A Mu of NaN, and one of −1.5e100",
+            [([NAN, 0], [0, 0]), ([0, -1.5e100], [1, 1e100])],
+        ),
+    ]:
+        mu, sigma = (tuple(map(column, side)) for side in zip(*scalings, strict=True))
+        bus = moving_bus(LINEAR_REGRESSOR, 131, len(scalings), Mu=mu, Sigma=sigma)
+        inputs = {"mdl": bus, "x": stream_for(LINEAR_REGRESSOR, 131, len(scalings))["x"]}
+        yield block_of(LINEAR_REGRESSOR, "Predict", predict).runs(name, title, rules, inputs)
     bus = moving_bus(LINEAR, 132, 1, 1, ScoreTransform=TRANSFORMS.index("sign"), **_IDENTITY)
     yield block_of(LINEAR, "Predict", predict).runs(
         "signs",

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from blockproof.conformance.suite import load_suite
 from blockproof.conformance.verdicts import FAULTS, Verdict
 from suite import CASES_FOLDER, REPOSITORY
 from suite.faults import mechanical, trial
+from suite.faults.equivalence import fields_read, rule_for, written_reasons
 from suite.faults.fault import Fault, MeasurementError
 from suite.faults.generated import generated_jobs
 from suite.faults.misreadings import misreadings
@@ -24,13 +24,7 @@ _CAUGHT = {
 }
 
 
-def equivalents() -> dict[str, str]:
-    """Each fault that cannot change an output beyond the tolerance, with the reason."""
-    document = tomllib.loads(Path(__file__).with_name("equivalents.toml").read_text(encoding="utf-8"))
-    return {name: entry["reason"] for entry in document["equivalent"] for name in entry["faults"]}
-
-
-def measure(count: int, seed: int, jobs: int, only: str = "") -> bool:
+def measure(count: int, seed: int, jobs: int, only: str = "", held_out: bool = False) -> bool:
     """Whether the suite meets the target. `only` keeps the faults whose names hold that text."""
     cases = list(load_suite(CASES_FOLDER).cases)
     with tempfile.TemporaryDirectory() as folder:
@@ -39,13 +33,14 @@ def measure(count: int, seed: int, jobs: int, only: str = "") -> bool:
         survey = trial.survey(package, cases, generated_jobs(cases, jobs, seed))
         possible = [fault for kernel in survey.kernels for fault in mechanical.faults_in(package, kernel)]
         pool = [fault for fault in possible if fault.lines & survey.lines]
+        eligible = [fault for fault in pool if not held_out or mechanical.is_held_out(fault)]
         groups = {
             "Misreadings": [fault for fault in named if only in fault.name],
-            "Mechanical": mechanical.draw((fault for fault in pool if only in fault.name), count, seed),
+            "Mechanical": mechanical.draw((fault for fault in eligible if only in fault.name), count, seed),
         }
         if not any(groups.values()):
             raise MeasurementError(f"no fault on a line that is run has a name that holds {only!r}")
-        _print_pool(possible, pool, set(equivalents()))
+        _print_pool(possible, pool, set(written_reasons()))
         tallies = {"Misreadings": _tally(groups["Misreadings"], package, cases, survey)}
         trial.load_here(package, cases)
         tallies["Mechanical"] = _tally(groups["Mechanical"], package, cases, survey)
@@ -57,7 +52,10 @@ def measure(count: int, seed: int, jobs: int, only: str = "") -> bool:
 def _print_pool(possible: Sequence[Fault], pool: Sequence[Fault], excused: set[str]) -> None:
     names = {fault.name for fault in pool}
     idle = Counter(fault.name.partition(":")[0] for fault in possible if fault.name not in names)
-    print(f"{len(pool)} mechanical faults are possible on the lines that a case or a generated job runs.")
+    print(
+        f"{len(pool)} mechanical faults are possible on the lines that a case or a generated job runs, "
+        f"and {sum(map(mechanical.is_held_out, pool))} of them are held out."
+    )
     print(
         f"{idle.total()} on other lines are not planted: {', '.join(f'{n} in {k}' for k, n in idle.items())}."
     )
@@ -66,20 +64,18 @@ def _print_pool(possible: Sequence[Fault], pool: Sequence[Fault], excused: set[s
 
 
 def _tally(faults: Sequence[Fault], package: Path, cases: list[Case], survey: trial.Survey) -> Counter[str]:
-    tally, excused = Counter[str](), equivalents()
+    tally, reasons, read = Counter[str](), written_reasons(), fields_read(package, survey.kernels)
     for fault in faults:
         finding = trial.try_cases(fault, package, cases, survey.case_lines)
         if finding.verdict is Verdict.PASSED:
             compared = trial.try_recordings(fault, package, survey.recordings)
-            outcome, note = survivor_outcome(compared.verdict, fault.name in excused), compared.detail
-        elif fault.name in excused and finding.verdict is Verdict.FAILED:
-            raise MeasurementError(f"`{fault.name}` is listed as equivalent, but fails {finding.detail}")
+            ground = rule_for(fault, package, read) or ("written reason" if fault.name in reasons else "")
+            outcome, notes = survivor_outcome(compared.verdict, bool(ground)), [ground, compared.detail]
         else:
-            outcome, note = _CAUGHT[finding.verdict], finding.detail.partition(":")[0]
-            # A case that has caught one fault is likely to catch the next.
-            cases.sort(key=lambda case: case.id != note)
+            warning = "WRONGLY LISTED AS EQUIVALENT" if fault.name in reasons else ""
+            outcome, notes = _CAUGHT[finding.verdict], [warning, finding.detail.partition(":")[0]]
         tally[outcome] += 1
-        print(f"{outcome:12}  {fault.name}" + (f"  [{note}]" if note else ""), flush=True)
+        print(f"{outcome:12}  {fault.name}  [{'; '.join(filter(None, notes))}]", flush=True)
     return tally
 
 

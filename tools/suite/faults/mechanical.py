@@ -28,6 +28,8 @@ _SWAPS: dict[type, tuple[type, ...]] = {
     ast.Gt: (ast.GtE, ast.LtE),
     ast.GtE: (ast.Gt, ast.Lt),
 }
+# Cases were written for what these draws found. Each is a seed, and the share of all faults that it reached.
+_STUDIED = {7: 0.085, 101: 0.085, 102: 0.55}
 
 
 class KernelPlace(NamedTuple):
@@ -69,7 +71,16 @@ def faults_in(package: Path, kernel: KernelPlace) -> Iterator[Fault]:
 
 def draw(faults: Iterable[Fault], count: int, seed: int) -> list[Fault]:
     """By a hash of each name, so that editing one kernel does not reshuffle the faults in the others."""
-    return sorted(faults, key=lambda fault: hashlib.sha256(f"{seed} {fault.name}".encode()).digest())[:count]
+    return sorted(faults, key=lambda fault: _place(fault, seed))[:count]
+
+
+def is_held_out(fault: Fault) -> bool:
+    return all(_place(fault, seed) >= share for seed, share in _STUDIED.items())
+
+
+def _place(fault: Fault, seed: int) -> float:
+    """How far along that seed's draw it comes, from 0 to 1."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {fault.name}".encode()).digest()[:8]) / 2.0**64
 
 
 def _nodes(

@@ -42,6 +42,7 @@ class PlainPython:
                 compiler.compiled: self._uncompiled,
                 primitives.sqrt: np.sqrt,
                 primitives.floor: np.floor,
+                primitives.power_of_two: _power_of_two,
                 **{generic: _dispatching(generic) for generic in marks.IMPLEMENTATIONS},
             }
         )
@@ -79,6 +80,11 @@ class PlainPython:
                     if id(value) in by_identity:
                         self._replaced.append((vars(module), name, value))
                         setattr(module, name, by_identity[id(value)])
+
+
+def _power_of_two(exponent: int) -> float:
+    """Compiled code builds it from its bits, which gives nonsense outside the normal numbers."""
+    return math.ldexp(1.0, int(exponent)) if -1022 <= exponent <= 1023 else math.nan
 
 
 def _record_names(layout: Layout) -> Iterator[str]:

@@ -1,28 +1,26 @@
-"""Runs jobs on a copy of the reference, in a child process that is given a time limit."""
+"""Runs the cases, or generated jobs, on a copy of the reference that has a fault in it."""
 
 import json
-import multiprocessing
 import shutil
-import sys
 import tempfile
+import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from blockproof.adapter.messages import Completed, Job, Outcome, Refused, parse_outcome
 from blockproof.conformance.case import Case
 from blockproof.conformance.comparison import first_difference
 from blockproof.conformance.differential.findings import expectation
 from blockproof.conformance.verdicts import Verdict, judge
+from suite.faults.child import in_child, loaded
 from suite.faults.fault import Fault, Lines, MeasurementError
 from suite.faults.mechanical import KernelPlace
 
-# The whole suite takes a few seconds, and so do the generated jobs.
-TIME_LIMIT = 60
+# In seconds of processor time. The whole suite takes about five, and the generated jobs about as many.
+TIME_LIMIT = 30
 SURVEY_TIME_LIMIT = 600
-Result = TypeVar("Result")
 
 
 class Finding(NamedTuple):
@@ -46,13 +44,13 @@ class Survey(NamedTuple):
     # Those that any case or generated job reaches.
     lines: Lines
     recordings: list[Recording]
-    # By each case's id.
+    # By each case's id, with the quickest first.
     case_lines: dict[str, Lines]
 
 
 def survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> Survey:
     """The reference must pass without a fault, or all would look caught."""
-    answer = _in_child(package, partial(_survey, cases, jobs), SURVEY_TIME_LIMIT)
+    answer = in_child(package, partial(_survey, package, cases, jobs), SURVEY_TIME_LIMIT)
     if answer is None:
         raise MeasurementError("with no fault planted, the reference timed out")
     finding, found = answer
@@ -63,72 +61,43 @@ def survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> Survey:
 
 def load_here(package: Path, cases: Sequence[Case]) -> None:
     """A fault within a kernel then costs only a fork. This process can load no other copy afterwards."""
-    _loaded(package)
+    loaded(package)
     # This fills the caches that every child would otherwise fill.
     _first_failure(cases)
 
 
 def try_cases(fault: Fault, package: Path, cases: Sequence[Case], lines: Mapping[str, Lines]) -> Finding:
-    reaching = [case for case in cases if not fault.lines or fault.lines & lines[case.id]]
+    by_id = {case.id: case for case in cases}
+    reaching = [by_id[name] for name, reached in lines.items() if not fault.lines or fault.lines & reached]
     # Those that run no kernel in its file are the least likely to show a misreading in it.
     if not fault.lines:
         reaching.sort(key=lambda case: all(file != fault.file for file, _ in lines[case.id]))
-    return _with_fault(fault, package, lambda _: _first_failure(reaching))
+    return _with_fault(fault, package, lambda: _first_failure(reaching))
 
 
 def try_recordings(fault: Fault, package: Path, recordings: Sequence[Recording]) -> Finding:
     reaching = [each for each in recordings if not fault.lines or fault.lines & each.lines]
     if not reaching:
         return Finding(Verdict.NOT_RUN, "no generated job reaches it")
-    return _with_fault(fault, package, lambda _: _first_departure(reaching))
+    return _with_fault(fault, package, lambda: _first_departure(reaching))
 
 
-def _with_fault(fault: Fault, package: Path, task: Callable[[Any], Finding]) -> Finding:
+def _with_fault(fault: Fault, package: Path, task: Callable[[], Finding]) -> Finding:
     if fault.kernel:
-        return _in_child(package, partial(_planting, fault, task), TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
+        return in_child(package, partial(_planting, fault, task), TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(shutil.copytree(package, Path(folder, package.name)))
         (copy / fault.file).write_bytes(fault.planted_in(package))
         # Python could mistake the old bytecode for the changed file's.
         shutil.rmtree((copy / fault.file).parent / "__pycache__", ignore_errors=True)
-        return _in_child(copy, task, TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
+        return in_child(copy, task, TIME_LIMIT) or Finding(Verdict.TIMED_OUT)
 
 
-def _planting(fault: Fault, task: Callable[[Any], Finding], mode: Any) -> Finding:
+def _planting(fault: Fault, task: Callable[[], Finding]) -> Finding:
     from suite.faults.plain_python import plant
 
     plant(fault)
-    return task(mode)
-
-
-def _in_child(package: Path, task: Callable[[Any], Result], time_limit: float) -> Result | None:
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_child, args=(package, task, sender))
-    child.start()
-    sender.close()
-    try:
-        return receiver.recv() if receiver.poll(time_limit) else None
-    except EOFError:
-        raise MeasurementError("the copy of the reference could not be run") from None
-    finally:
-        child.kill()
-        child.join()
-        receiver.close()
-
-
-def _child(package: Path, task: Callable[[Any], Any], sender: Connection) -> None:
-    sender.send(task(_loaded(package)))
-
-
-@cache
-def _loaded(package: Path) -> Any:
-    sys.path.insert(0, str(package.parent))
-    from suite.faults import plain_python
-
-    if package != plain_python.PACKAGE:
-        raise MeasurementError(f"{plain_python.PACKAGE} was loaded in place of the copy")
-    return plain_python.PlainPython()
+    return task()
 
 
 def _reply(request: dict[str, Any]) -> Any:
@@ -141,17 +110,22 @@ def _outcome(reply: Any, job: Job) -> Outcome:
     return parse_outcome(json.loads(json.dumps(reply)), job, "the reference")
 
 
-def _survey(cases: Sequence[Case], jobs: Sequence[Job], mode: Any) -> tuple[Finding, Survey]:
+def _survey(package: Path, cases: Sequence[Case], jobs: Sequence[Job]) -> tuple[Finding, Survey]:
     from suite.faults.plain_python import with_lines
 
     finding = _first_failure(cases)
-    case_lines = {case.id: with_lines(partial(_first_failure, [case]))[1] for case in cases}
+    case_lines, seconds = {}, {}
+    for case in cases:
+        start = time.process_time()
+        case_lines[case.id] = with_lines(partial(_first_failure, [case]))[1]
+        seconds[case.id] = time.process_time() - start
+    case_lines = {name: case_lines[name] for name in sorted(seconds, key=seconds.__getitem__)}
     recordings = []
     for job in jobs:
         request = job.to_json()
         recordings.append(Recording(job, request, *with_lines(partial(_reply, request))))
     lines = frozenset().union(*case_lines.values(), *(each.lines for each in recordings))
-    return finding, Survey(mode.reachable_kernels(), lines, recordings, case_lines)
+    return finding, Survey(loaded(package).reachable_kernels(), lines, recordings, case_lines)
 
 
 def _first_failure(cases: Sequence[Case]) -> Finding:

@@ -48,7 +48,7 @@ def _restless() -> Iterator[Case]:
 
 def _floors() -> Iterator[Case]:
     """After no errors, any is a drift. Only with the floor is the last observation given its own class."""
-    history = [(0, 1), (4, 2), (0.5, 1), (6, 2), (-0.5, 1), (5, 2), (3.5, 2), (5.5, 2), (4.5, 2)]
+    history = [(0, 1), (4, 2), (0.5, 1), (6, 2), (-0.5, 1), (5, 2)]
     for name, title, (x, y, weight), probe in [
         ("outlier", "An outlier in one class raises the floor under the other", (1e7, 2, 1), 50),
         ("far-class", "A heavy observation takes its class far away", (1e7, 2, 1e14), 4e6),
@@ -60,17 +60,19 @@ def _floors() -> Iterator[Case]:
         ),
     ]:
         rows = [*history, (x, y), (probe, 1)]
+        # The floor is not the first predictor's. A heavy observation would make it bind on any other too.
+        others = [[step % 3] if weight == 1 else [] for step in range(len(rows))]
         yield BLOCK.runs(
             f"floor-of-{name}",
             title,
             "aware.ports aware.training aware.watching detect.ddm bayes.variance-floor",
             {
-                "x": signal([[step % 3, value] for step, (value, _) in enumerate(rows)]),
+                "x": signal([[*other, value] for other, (value, _) in zip(others, rows, strict=True)]),
                 "y": signal([label for _, label in rows]),
                 "w": signal([1] * len(history) + [weight, 1]),
             },
             TWO_CLASSES
             | WEIGHTS_ON
-            | {"Prior": "uniform", WARMUP: 6, PERIOD: "inf", "Detector": "ddm", DETECTOR_WARMUP: 2},
+            | {"Prior": "uniform", WARMUP: 6, PERIOD: "inf", "Detector": "ddm", DETECTOR_WARMUP: 1},
             judged=lambda outputs: {port: outputs[port] for port in ("status", "NumTrainingObservations")},
         )

@@ -345,14 +345,23 @@ def _refusals() -> Iterator[Case]:
         configs={"Initial Model": 7},
     )
 
-    lone = {"x": signal([1, INFINITY]), "y": signal([1, 2])}
+    lone = {"x": signal([INFINITY]), "y": signal([1])}
     yield refuses(
         "lone-infinite-predictor",
         "A step's only observation is infinite",
         "bayes.infinite-predictor",
         "infinite-predictor",
         lone,
-        step=1,
+        step=0,
+    )
+    yield refuses(
+        "lone-huge-weight",
+        "A step's only observation weighs more than 1e100",
+        "bayes.optional-inputs",
+        "bad-weight",
+        {"x": signal([1]), "y": signal([1]), "w": signal([1.5e100])},
+        WEIGHTS_ON,
+        step=0,
     )
     for name, value, step in [("infinite", -INFINITY, 1), ("huge", 1e200, 1), ("first-step", 1.5e100, 0)]:
         spoilt = stream | {"x": edited(stream["x"], {(step, 1, 1): value})}
