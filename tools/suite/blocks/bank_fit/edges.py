@@ -74,6 +74,8 @@ def _small_units(kind: Kind) -> Iterator[Variant]:
     title = "Predictors, responses and total weights are all below 1"
     configs = WEIGHTS_ON | {ESTIMATION: 4}
     yield Variant("small-units", title, inputs, configs | {"Standardize": "on"})
+    given = {"Mu": [0, 0], "Sigma": [0.5, 0.25]}
+    yield Variant("small-sigma", f"{title}, and so is each given Sigma", inputs, configs | given)
     yield Variant(
         "small-units-sgd",
         f"{title}, and the estimation period's last observation is its longest",

@@ -46,7 +46,13 @@ def _line_searches() -> Iterator[Variant]:
         ("not-low-enough", "The first step gains only 0.5e-4 of it", [0.2], 1.9999, 0),
         ("last-trial", "The twentieth trial is the first that is lower", [1.4e-6], 1e9, 0),
         ("failed-search", "Twenty trials fail, and the next update starts afresh", [0.7e-6, 0.3], 1e9, 0),
-        ("least-tolerance", "Below 1, gradients are held to the tolerance itself", [0.15, 0.3], 0.5, 0.2),
+        (
+            "least-tolerance",
+            "A gradient of 0.25 is within that tolerance, and 0.3 is not",
+            [0.25, 0.3],
+            0.5,
+            0.25,
+        ),
     ]:
         configs = {"Initial Inverse Hessian Factor": factor, "Gradient Tolerance": tolerance or 1e-9}
         yield Variant(name, title, _responses(*y), one_step | configs)
@@ -64,11 +70,11 @@ def _gradient_limits() -> Iterator[Variant]:
 
 def _scalings(kind: Kind) -> Iterator[Variant]:
     tuned = _SMALL | SMALL_STEPS | {TUNING: 2}
-    swings = np.outer([1, 1, -1, -1], [150, 70, 1 / 128, 1 / 64])
+    swings = np.outer([1, 1, -1, -1], [150, 100, 1 / 128, 1 / 64])
     yield Variant(
         "mismatched-scales",
-        "Two values of 150 scales are set aside; deviations of 150 and 1/128 are rescaled, and 70 and 1/64 not",
-        stream_for(kind, 122, 4) | {"x": signal(np.column_stack([[-150, 90, 150, -90], swings]))},
+        "Two values of 150 scales are set aside; deviations of 150 and 1/128 are rescaled, and 100 and 1/64 not",
+        stream_for(kind, 122, 4) | {"x": signal(np.column_stack([[-150, 90, 150, -100], swings]))},
         tuned | {"Mu": [0] * 5, "Sigma": [1] * 5},
     )
     inputs = stream_for(kind, 123, 4) | {"x": signal(np.tile(BARELY_VARYING, (2, 1)))}
