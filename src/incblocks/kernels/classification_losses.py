@@ -111,11 +111,26 @@ def needs_scores(chunk: ScoredChunk) -> bool:
 def score_rows(
     model: Classifier, chunk: ScoredChunk, x: Floats, y: Floats, w: Floats, start: int, stop: int
 ) -> None:
-    """Predict each row, and work out its losses and its share."""
+    judge_rows(model, chunk, x, y, w, start, stop, False)
+
+
+@inline_kernel
+def judge_rows(
+    model: Classifier,
+    chunk: ScoredChunk,
+    x: Floats,
+    y: Floats,
+    w: Floats,
+    start: int,
+    stop: int,
+    is_decided: bool,
+) -> None:
+    """Predict each row, and work out its losses and its share. A single row may be decided already."""
     decision = model.decision
     for i in range(start, stop):
         row = i - start
-        decide(model, decision, x, i)
+        if not is_decided:
+            decide(model, decision, x, i)
         weight = labelled_weight(y, w, i)
         truth = find_class(model.classes, y[i, 0]) if weight > 0.0 and decision.top != NO_CLASS else NO_CLASS
         chunk.losses.errors[row] = (
