@@ -22,6 +22,14 @@ def compiled(function: Kernel, *arguments: Any) -> Kernel:
     return _compile(function, tuple(map(_kind_of, arguments)))
 
 
+def is_cached(function: Kernel, *arguments: Any) -> bool:
+    """Whether `compiled` would find its machine code on disk."""
+    from incblocks.kernels.runtime import numba_private
+
+    *_, key = _identify(function, tuple(map(_kind_of, arguments)))
+    return numba_private.has(key)
+
+
 def call(function: Kernel, *arguments: Any) -> Any:
     """Compile and call, away from hot paths."""
     return compiled(function, *arguments)(*arguments)
@@ -39,12 +47,18 @@ def _kind_of(argument: Any) -> Any:
 def _compile(function: Kernel, kinds: tuple[Any, ...]) -> Kernel:
     from incblocks.kernels.runtime import numba_private
 
+    function, kernels, key = _identify(function, kinds)
+    return numba_private.load(key) or numba_private.build(function, kinds, kernels, key)
+
+
+@functools.cache
+def _identify(function: Kernel, kinds: tuple[Any, ...]) -> tuple[Kernel, list[Kernel], str]:
+    """The function that runs, all that it can call, and the key of their machine code."""
     if function in marks.IMPLEMENTATIONS:
         function = marks.implementation(function, kinds[0])
     layouts = {layout for kind in kinds if isinstance(kind, Layout) for layout in _nested_layouts(kind)}
     kernels = reachable(function, {layout.name for layout in layouts})
-    key = fingerprint(kernels, kinds)
-    return numba_private.load(key) or numba_private.build(function, kinds, kernels, key)
+    return function, kernels, fingerprint(kernels, kinds)
 
 
 def reachable(function: Kernel, record_names: set[str]) -> list[Kernel]:

@@ -7,6 +7,7 @@ cannot hold generated kernels.
 import contextlib
 import functools
 import hashlib
+import os
 import pickle
 import sys
 from pathlib import Path
@@ -24,6 +25,10 @@ from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.numba_linking import compile_entry
 
 _CHECKSUM_BYTES = 32
+
+
+def has(key: str) -> bool:
+    return os.access(_cache_file(key), os.R_OK)
 
 
 def load(key: str) -> Kernel | None:

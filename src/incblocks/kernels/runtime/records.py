@@ -49,6 +49,10 @@ class Field:
     element: type = float
     cell: int = 0
 
+    def __hash__(self) -> int:
+        # Every look-up of machine code hashes a whole layout.
+        return self.cell
+
 
 def option(*shape: str | int) -> Any:
     return Field(Role.OPTION, shape)
