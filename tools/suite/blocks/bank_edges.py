@@ -26,7 +26,13 @@ def cases() -> Iterator[Case]:
 
 def _predictions() -> Iterator[Case]:
     rules = "bank.bus bank.margin answer.outputs"
-    sparse = [([0, 0], [0, 0]), ([0, 0.5], [0, 0]), ([1, 1], [0, 0]), ([0, 0], [0, 2]), ([0.5, 0], [-2, NAN])]
+    sparse: list[Any] = [
+        ([0, 0], [0, 0]),
+        ([0, 0.5], [0, 0]),
+        ([1, 1], [0, 0]),
+        ([0, 0], [0, 2]),
+        ([0.5, 0], [-2, NAN]),
+    ]
     for name, title, scalings in [
         (
             "odd-scalings",

@@ -1,5 +1,6 @@
 """Compares the elementary functions with and without a fault, on a fine grid."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -37,7 +38,7 @@ def _values() -> Array:
 
     sizes = np.concatenate([np.linspace(0, 3, 601), np.linspace(3, 760, 758), np.logspace(-320, 308, 629)])
     every = np.concatenate([sizes, -sizes, [np.inf, -np.inf, np.nan]])
-    arguments = {
+    arguments: dict[Callable[[float], float], Array] = {
         **dict.fromkeys((elementary.exp, elementary.log, elementary.tanh, elementary.softplus), every),
         elementary.expm1_of_ordinary: every[abs(every) < 700],
         # Beyond this a double holds no fraction of a turn.

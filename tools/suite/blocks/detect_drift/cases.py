@@ -7,20 +7,17 @@ from typing import Any
 import numpy as np
 
 from blockproof.signals import Array
-from suite.blocks._names import DETECTOR_WARMUP, FAMILY, WEIGHTS_ON
+from suite.blocks._names import DETECTOR_WARMUP, WEIGHTS_ON
 from suite.blocks.detect_drift import rules
-from suite.cases import SAMPLING_TIME, Block, Case
+from suite.blocks.detect_drift.block import BLOCK, CONTINUOUS, ENABLE_ON, never_reset
+from suite.blocks.detect_drift.refusals import refusals
+from suite.cases import SAMPLING_TIME, Case
 from suite.matlab_random import error_bits, shifted_normals
 from suite.oracles.detectors import DRIFT, detect_drift, new_detector
-from suite.signals import INFINITY, NAN, Configs, Numbers, Signals, columns, edited, signal
+from suite.signals import NAN, Configs, Signals, edited, signal
 from suite.streams import weights
 
-BLOCK = Block(
-    f"{FAMILY}/Detect_Drift", detect_drift, "The detector's definition, in fractions and 28-digit decimals"
-)
 METHODS = {"ddm": "detect.ddm", "hddma": "detect.hddm", "hddmw": "detect.hddm"}
-CONTINUOUS = {"Input Type": "continuous"}
-ENABLE_ON = {"Show Enable Input": "on"}
 
 
 def _errors(seed: int, rates: Sequence[float], each: int) -> list[float]:
@@ -31,11 +28,6 @@ def _errors(seed: int, rates: Sequence[float], each: int) -> list[float]:
 def _levels(seed: int, means: Sequence[float], each: int) -> list[float]:
     draws = Random(seed)
     return [round(mean + draws.random() - draws.random(), 2) + 0.0 for mean in means for _ in range(each)]
-
-
-def _unreset(values: Numbers, rows: int = 1) -> dict[str, Any]:
-    x = columns(np.reshape(values, (-1, rows)))
-    return {"x": x, "reset": signal([0] * x.steps)}
 
 
 def _in_a_loop(values: Sequence[float] | Array, configs: Configs) -> dict[str, Any]:
@@ -60,7 +52,7 @@ def cases() -> Iterator[Case]:
     yield from _methods()
     yield from _edges()
     yield from _ports()
-    yield from _refusals()
+    yield from refusals()
 
 
 def _published() -> Iterator[Case]:
@@ -92,7 +84,7 @@ def _published() -> Iterator[Case]:
             f"warnings-{method}",
             f"The warnings before that drift, at the default thresholds of {method}",
             f"{METHODS[method]} detect.configs detect.warm-up detect.bounds",
-            _unreset(values[:drift]),
+            never_reset(values[:drift]),
             chosen,
         )
 
@@ -200,7 +192,7 @@ def _edges() -> Iterator[Case]:
 def _ports() -> Iterator[Case]:
     bits, quick = _errors(12, [0.1, 0.95, 0.05], 40), {DETECTOR_WARMUP: 10}
     for method in ("ddm", "hddma"):
-        stream = _unreset(bits, 2) | {"w": weights(13, 60, 2)}
+        stream = never_reset(bits, 2) | {"w": weights(13, 60, 2)}
         yield BLOCK.runs(
             f"{method}-weights",
             "Weighted values, and no reset after the drift",
@@ -212,12 +204,12 @@ def _ports() -> Iterator[Case]:
         "drift-inside-a-chunk",
         "A drift stands though the chunk ends stable; a warning does not",
         "detect.ddm detect.chunks",
-        _unreset(
+        never_reset(
             [0, 1] * 4 + [1.5, 2, 2, -9, 0, 0, 0, 0] + [0] * 8 + [30, 30, 30, 30, -60, -60, -60, -60], 8
         ),
         CONTINUOUS | {"Detector": "ddm", DETECTOR_WARMUP: 4},
     )
-    stream = _unreset(bits[:70]) | {"w": signal([1] * 70)}
+    stream = never_reset(bits[:70]) | {"w": signal([1] * 70)}
     yield BLOCK.runs(
         "missing-values",
         "NaN and a weight of 0 leave a value out, and the status holds",
@@ -229,7 +221,7 @@ def _ports() -> Iterator[Case]:
         },
         quick | WEIGHTS_ON,
     )
-    stream = _unreset(bits[:70])
+    stream = never_reset(bits[:70])
     yield BLOCK.runs(
         "reset",
         "Only a reset above 0 acts, and its step's value counts",
@@ -253,64 +245,6 @@ def _ports() -> Iterator[Case]:
         "slow",
         "Every other value is seen",
         "detect.hddm common.hold",
-        _unreset(bits[:80]),
+        never_reset(bits[:80]),
         quick | {SAMPLING_TIME: 0.2},
     )
-
-
-def _refusals() -> Iterator[Case]:
-    stream, refuses, pair = _unreset([0, 1, 1, 0, 1, 0], 2), BLOCK.refuses, signal([[1, 1]] * 3)
-    yield from BLOCK.common_refusals(stream)
-    for port, configs in {"x": {}, "reset": {}, "w": WEIGHTS_ON, "enable": ENABLE_ON}.items():
-        yield refuses(
-            f"{port}-shape",
-            f"{port} is a row of two",
-            "detect.inputs",
-            f"{port}-shape",
-            stream | {port: pair},
-            configs,
-        )
-    yield refuses(
-        "warm-up", "A warm-up of 2.5", "detect.configs", "detector-warmup", stream, {DETECTOR_WARMUP: 2.5}
-    )
-    yield refuses(
-        "estimation-of-one",
-        "One value has no range",
-        "detect.bounds common.configs",
-        "bad-config",
-        stream,
-        CONTINUOUS | {"Bounds Estimation Period": 1},
-    )
-    unsuited: list[tuple[str, str, Configs]] = [
-        ("ddm-unequal", "ddm watches one side only", {"Detector": "ddm", "Alternative": "unequal"}),
-        ("foreign-config", "hddma has no forgetting factor", {"Forgetting Factor": 0.5}),
-        ("strict-warning", "A warning level below the drift level", {"Warning Threshold": 0.0005}),
-        (
-            "ddm-strict-warning",
-            "A warning at more deviations than a drift",
-            {"Detector": "ddm", "Warning Threshold": 4},
-        ),
-        ("level-above-one", "A significance level of 2", {"Warning Threshold": 2}),
-        ("falling-bounds", "The bounds fall", CONTINUOUS | {"Input Bounds": [1, 0]}),
-        ("binary-bounds", "Other bounds for binary input", {"Input Bounds": [0, 2]}),
-    ]
-    for name, title, unsuitable in unsuited:
-        yield refuses(name, title, "detect.configs", "detector", stream, unsuitable)
-    weighted = stream | {"w": columns([[1, 1]] * 3)}
-    yield refuses(
-        "hddmw-weights",
-        "hddmw takes no weights",
-        "detect.configs",
-        "detector",
-        weighted,
-        WEIGHTS_ON | {"Detector": "hddmw"},
-    )
-    for name, title, port, value, code, configs in [
-        ("placeholder", "−1 for binary input", "x", -1, "bad-value", {}),
-        ("fraction", "0.5 for binary input", "x", 0.5, "bad-value", {}),
-        ("infinite-value", "An infinite value", "x", -INFINITY, "bad-value", CONTINUOUS),
-        ("huge-value", "A value above 1e100", "x", 1.5e100, "bad-value", CONTINUOUS),
-        ("negative-weight", "A weight below 0", "w", -0.25, "bad-weight", {}),
-    ]:
-        spoilt = weighted | {port: edited(weighted[port], {(2, 1): value})}
-        yield refuses(name, title, "detect.inputs common.refusal", code, spoilt, WEIGHTS_ON | configs, step=2)

@@ -5,35 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from suite.blocks import _bayes as shared
-from suite.blocks._names import CAN_PREDICT_ON, FAMILY, ODD_NAMES, UNEQUAL_COSTS
-from suite.blocks._refusals import class_name_refusals, cost_refusals
-from suite.cases import NEAR_ZERO, RELATIVE, SAMPLING_TIME, TIGHT, Block, Case
-from suite.oracles.scoring import predict
-from suite.signals import INFINITY, NAN, Signals, columns, edited, example_bus, signal
-from suite.streams import iris, iris_model, model, scored_stream
+from suite.blocks._names import CAN_PREDICT_ON, ODD_NAMES, UNEQUAL_COSTS
+from suite.blocks.naive_bayes_predict.block import BLOCK, COST, SCORE, stream_to_predict
+from suite.blocks.naive_bayes_predict.refusals import refusals
+from suite.cases import RELATIVE, SAMPLING_TIME, TIGHT, Case
+from suite.signals import NAN, columns, edited, signal
+from suite.streams import iris, iris_model, model
 
-BLOCK = Block(
-    f"{FAMILY}/Naive_Bayes_Predict",
-    predict,
-    shared.SCORES_SOURCE,
-    {"score": NEAR_ZERO, "cost": NEAR_ZERO},
-)
-SCORE, COST = {"Show Score Output": "on"}, {"Show Cost Output": "on"}
 EVERY_OUTPUT = SCORE | COST | CAN_PREDICT_ON
 TWO_CLASSES = {"Class Names": [10, -3]} | SCORE
-
-
-def _stream(
-    seed: int, steps: int, rows: int = 1, predictors: int = 2, count: int = 3, is_warm: int = 1
-) -> Signals:
-    inputs = scored_stream(seed, steps, rows, predictors, range(count), is_warm)
-    return {"mdl": inputs["mdl"], "x": inputs["x"]}
 
 
 def cases() -> Iterator[Case]:
     yield from _required()
     yield from _chosen()
-    yield from _refusals()
+    yield from refusals()
 
 
 def _required() -> Iterator[Case]:
@@ -42,22 +28,34 @@ def _required() -> Iterator[Case]:
         "labels",
         "As inserted, the block gives labels alone",
         "predict.label bayes.posterior",
-        _stream(21, 20),
+        stream_to_predict(21, 20),
     )
-    yield case("scores", "Posteriors from a model that changes at every step", scores, _stream(22, 12), SCORE)
-    yield case("costs", "Expected costs without the scores", scores, _stream(23, 6), COST)
-    yield case("chunk", "Four rows a step, with every output", scores, _stream(24, 4, 4), EVERY_OUTPUT)
     yield case(
-        "not-warm", "A model predicts before it is warm", scores, _stream(25, 4, is_warm=0), CAN_PREDICT_ON
+        "scores",
+        "Posteriors from a model that changes at every step",
+        scores,
+        stream_to_predict(22, 12),
+        SCORE,
+    )
+    yield case("costs", "Expected costs without the scores", scores, stream_to_predict(23, 6), COST)
+    yield case(
+        "chunk", "Four rows a step, with every output", scores, stream_to_predict(24, 4, 4), EVERY_OUTPUT
+    )
+    yield case(
+        "not-warm",
+        "A model predicts before it is warm",
+        scores,
+        stream_to_predict(25, 4, is_warm=0),
+        CAN_PREDICT_ON,
     )
     yield case(
         "class-order",
         "Labels are Class Names, not positions",
         f"{scores} bayes.class-names",
-        _stream(26, 3, 5),
+        stream_to_predict(26, 3, 5),
         SCORE | {"Class Names": ODD_NAMES},
     )
-    wide = _stream(27, 3, 3, predictors=11, count=5)
+    wide = stream_to_predict(27, 3, 3, predictors=11, count=5)
     yield case(
         "eleven-predictors",
         "Five classes and eleven predictors",
@@ -69,14 +67,14 @@ def _required() -> Iterator[Case]:
         "nine-classes",
         "Nine classes",
         scores,
-        _stream(29, 2, 3, 1, count=9),
+        stream_to_predict(29, 2, 3, 1, count=9),
         SCORE | {"Class Names": [*range(9)]},
     )
     yield case(
         "period-of-zero",
         "A sampling time of 0 is a hit at every step",
         "common.every-step predict.label",
-        _stream(28, 5),
+        stream_to_predict(28, 5),
         {SAMPLING_TIME: 0},
     )
     flowers = iris()[0].reshape(3, 50, 4)
@@ -117,7 +115,7 @@ def _chosen() -> Iterator[Case]:
         "cost-matrix",
         "Unequal costs move the label off the largest score",
         "bayes.cost",
-        _stream(31, 6, 4),
+        stream_to_predict(31, 6, 4),
         EVERY_OUTPUT | {"Cost": UNEQUAL_COSTS},
     )
     tied = {"mdl": shared.twins(3), "x": signal([1, -4, 3])}
@@ -127,7 +125,7 @@ def _chosen() -> Iterator[Case]:
         "tie-in-cost",
         "Two classes that cost the same: the earlier wins",
         "predict.ties bayes.cost",
-        _stream(32, 2, 4),
+        stream_to_predict(32, 2, 4),
         COST | same_columns,
     )
 
@@ -184,7 +182,7 @@ def _chosen() -> Iterator[Case]:
         {"mdl": spoilt, "x": signal([[0, 1]] * 2)},
         SCORE,
     )
-    gaps = _stream(33, 4, 2)
+    gaps = stream_to_predict(33, 4, 2)
     gaps = {**gaps, "x": edited(gaps["x"], {(0, 0, 0): NAN, (1, 1): [1e100, NAN], 2: NAN})}
     yield case(
         "missing-predictors",
@@ -286,28 +284,9 @@ def _chosen() -> Iterator[Case]:
         "largest-values", "A predictor of 1e100 is scored", "bayes.infinite-predictor", edge, TWO_CLASSES
     )
     yield case(
-        "slow", "Outputs hold for three steps", "common.hold", _stream(34, 8), SCORE | {SAMPLING_TIME: 0.3}
-    )
-
-
-def _refusals() -> Iterator[Case]:
-    stream, refuses = _stream(35, 4), BLOCK.refuses
-    yield from BLOCK.common_refusals(stream)
-    yield from class_name_refusals(BLOCK, stream, "bayes.own-configs")
-    yield from shared.bus_refusals(BLOCK, stream, "bayes.own-configs")
-    yield from cost_refusals(BLOCK, stream)
-    yield refuses("x-bus", "x is a bus", "bayes.own-configs", "x-shape", {**stream, "x": example_bus()})
-    spoilt = {**stream, "x": edited(stream["x"], {(2, 0, 0): INFINITY})}
-    rules = "bayes.infinite-predictor common.refusal"
-    yield refuses(
-        "infinite-predictor", "An infinite predictor", rules, "infinite-predictor", spoilt, SCORE, step=2
-    )
-    beside = {**stream, "x": edited(stream["x"], {0: [NAN, -1e101]})}
-    yield refuses(
-        "huge-beside-missing",
-        "A NaN does not excuse a huge predictor",
-        rules,
-        "infinite-predictor",
-        beside,
-        step=0,
+        "slow",
+        "Outputs hold for three steps",
+        "common.hold",
+        stream_to_predict(34, 8),
+        SCORE | {SAMPLING_TIME: 0.3},
     )

@@ -1,38 +1,24 @@
 """The cases of Update Metrics."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from suite.blocks import _bayes as shared
-from suite.blocks._names import FAMILY, MARGIN_LOSSES, ODD_NAMES, RESET_ON, UNEQUAL_COSTS, WEIGHTS_ON
-from suite.blocks._refusals import class_name_refusals, cost_refusals, optional_input_refusals
-from suite.cases import NEAR_ZERO, SAMPLING_TIME, Block, Case
-from suite.oracles.losses import update_metrics
-from suite.signals import INFINITY, NAN, columns, edited, signal, transposed
-from suite.streams import iris, iris_model, labelled, model, scored_stream, weights
-
-BLOCK = Block(
-    f"{FAMILY}/Update_Metrics",
-    update_metrics,
-    f"{shared.SCORES_SOURCE}, and each mean summed afresh from its losses",
-    {"metrics": NEAR_ZERO},
-)
-WINDOW = "Metrics Window Size"
-CHUNKS = {"Chunks": "on"}
-IN_COLUMNS = {"Observations In": "columns"}
-
-
-def _metric(name: str, window: int) -> dict[str, Any]:
-    return {"Metric": name, WINDOW: window}
+from suite.blocks._names import MARGIN_LOSSES, ODD_NAMES, RESET_ON, UNEQUAL_COSTS, WEIGHTS_ON
+from suite.blocks.update_metrics.block import BLOCK, IN_COLUMNS, WINDOW, metric_over
+from suite.blocks.update_metrics.chunks import chunk_cases
+from suite.blocks.update_metrics.refusals import refusals
+from suite.cases import SAMPLING_TIME, Case
+from suite.signals import INFINITY, NAN, edited, signal, transposed
+from suite.streams import labelled, model, scored_stream, weights
 
 
 def cases() -> Iterator[Case]:
     yield from _required()
     yield from _chosen()
-    yield from _chunks()
-    yield from _refusals()
+    yield from chunk_cases()
+    yield from refusals()
 
 
 def _required() -> Iterator[Case]:
@@ -44,7 +30,7 @@ def _required() -> Iterator[Case]:
             f"The loss {name}, over windows of five, under a moving prior",
             f"metrics.losses metrics.warm-up {means} bayes.posterior",
             stream,
-            _metric(name, 5),
+            metric_over(name, 5),
         )
     steady = model(
         202, [[0], [1.3], [2.6]], [[1], [0.9], [1.2]], [0.2, 0.3, 0.5], is_warm=np.arange(202) >= 1
@@ -55,7 +41,7 @@ def _required() -> Iterator[Case]:
         f"metrics.ports metrics.losses {means} bayes.bus",
         {"mdl": steady, **labelled(42, 202, predictors=1)},
     )
-    hinge = _metric("hinge", 3)
+    hinge = metric_over("hinge", 3)
     yield case(
         "never-warm",
         "Both figures stay at −1",
@@ -75,21 +61,21 @@ def _required() -> Iterator[Case]:
         "A window of one is the latest loss",
         means,
         scored_stream(45, 5),
-        _metric("hinge", 1),
+        metric_over("hinge", 1),
     )
     yield case(
         "window-of-two",
         "A window of two holds on every other step",
         means,
         scored_stream(46, 7),
-        _metric("quadratic", 2),
+        metric_over("quadratic", 2),
     )
     yield case(
         "window-never-full",
         "One loss short of a window",
         "metrics.warm-up metrics.window",
         scored_stream(47, 5),
-        _metric("logit", 6),
+        metric_over("logit", 6),
     )
     even = {"mdl": model(7, [[0, 0.4], [1.3, 1.7]], 1, [0.5, 0.5]), **labelled(48, 7, names=[1, 2])}
     yield case(
@@ -111,7 +97,7 @@ def _required() -> Iterator[Case]:
         "Losses where every density underflows",
         "metrics.losses bayes.posterior",
         far,
-        _metric("hinge", 2),
+        metric_over("hinge", 2),
     )
     tied = {"mdl": shared.twins(4), "x": signal([1, 1, 2, -4]), "y": signal([2, 3, 3, 1])}
     yield case(
@@ -145,7 +131,7 @@ def _required() -> Iterator[Case]:
         "A class is left out while its prior is 0",
         "metrics.left-out",
         inputs,
-        _metric("hinge", 2),
+        metric_over("hinge", 2),
     )
     short = scored_stream(51, 4, predictors=3)
     yield case(
@@ -165,7 +151,7 @@ def _required() -> Iterator[Case]:
 
 
 def _chosen() -> Iterator[Case]:
-    case, hinge, stream = BLOCK.runs, _metric("hinge", 3), scored_stream(52, 12)
+    case, hinge, stream = BLOCK.runs, metric_over("hinge", 3), scored_stream(52, 12)
     gaps = stream | {
         "x": edited(stream["x"], {(0, 0, 1): NAN, (3, 0, 0): INFINITY, (4, 0, 1): -1e200, 8: NAN})
     }
@@ -185,7 +171,7 @@ def _chosen() -> Iterator[Case]:
         "A bus that cannot predict gives no losses",
         "metrics.no-scores bayes.live-classes",
         hollow,
-        _metric("hinge", 2),
+        metric_over("hinge", 2),
     )
     unfitted = {"mdl": shared.half_fitted(4), **labelled(54, 4, predictors=1)}
     yield case(
@@ -201,7 +187,7 @@ def _chosen() -> Iterator[Case]:
         "The least expected cost",
         "metrics.cost bayes.cost",
         stream,
-        {**_metric("mincost", 3), **costs},
+        {**metric_over("mincost", 3), **costs},
     )
     yield case(
         "classiferror-ignores-costs",
@@ -215,7 +201,7 @@ def _chosen() -> Iterator[Case]:
         "x": signal([5, *[1.1, 9] * 3, 1]),
         "y": signal([1, 1, 2, 1, 2, 1, 2, 1]),
     }
-    steep = {**_metric("mincost", 4), "Class Names": [1, 2], "Cost": [[0, 1e17], [1e17, 0]]}
+    steep = {**metric_over("mincost", 4), "Class Names": [1, 2], "Cost": [[0, 1e17], [1e17, 0]]}
     yield case(
         "large-loss-leaves",
         "A loss of 4e16 leaves no trace in the next window",
@@ -237,7 +223,7 @@ def _chosen() -> Iterator[Case]:
         "Weights at and past both limits",
         "metrics.chunks bayes.optional-inputs",
         dropped,
-        _metric("hinge", 1) | WEIGHTS_ON,
+        metric_over("hinge", 1) | WEIGHTS_ON,
     )
     pulses = stream | {"reset": signal([0, 0, 0, -1, 0.001, 0, NAN, 0, 1, 1, 0, 0])}
     yield case(
@@ -264,111 +250,4 @@ def _chosen() -> Iterator[Case]:
         "common.hold",
         slow,
         hinge | RESET_ON | {SAMPLING_TIME: 0.2},
-    )
-
-
-def _chunks() -> Iterator[Case]:
-    case, stream = BLOCK.runs, scored_stream(61, 6, rows=4, is_warm=[0, 1, 1, 1, 1, 1])
-    for name, title, size in [
-        ("chunks-fill-window", "Two chunks make a window exactly", 8),
-        ("chunks-overfill-window", "The oldest losses are dropped, and none is carried over", 5),
-        ("chunk-larger-than-window", "Only a chunk's last losses make the window", 3),
-    ]:
-        yield case(name, title, "metrics.chunks", stream, {**_metric("hinge", size), **CHUNKS})
-    configs = {**_metric("quadratic", 5), **CHUNKS}
-    ragged = stream | {
-        "x": edited(stream["x"], {(1, 0, 0): NAN, 3: NAN}),
-        "y": edited(stream["y"], {(2, 3): 7}),
-        "w": edited(weights(62, 6, 4), {(4, 1): 0}),
-    }
-    yield case(
-        "weighted-chunks",
-        "Weights share out a class's prior, among the rows that count",
-        "metrics.chunks",
-        ragged,
-        configs | WEIGHTS_ON,
-    )
-    ruled_out = {"mdl": model(3, [[0], [1], [2]], 1, [0.4, 0, 0.6]), **labelled(63, 3, 4, 1)}
-    yield case(
-        "chunks-with-zero-prior",
-        "Rows that are left out add nothing to a chunk's weight",
-        "metrics.chunks metrics.left-out",
-        ruled_out,
-        configs,
-    )
-    yield case(
-        "chunks-in-columns",
-        "x is P by n, and y is still a column",
-        "metrics.chunks metrics.columns",
-        stream | {"x": transposed(stream["x"])},
-        configs | IN_COLUMNS,
-    )
-
-    flowers, species = iris()
-    yield case(
-        "iris-edge",
-        "The mean hinge loss on Fisher's iris, from MathWorks' published edge",
-        "metrics.chunks metrics.losses bayes.posterior",
-        {"mdl": iris_model(1), "x": signal([flowers]), "y": columns([species])},
-        {**_metric("hinge", 150), **CHUNKS},
-        judged=lambda _: {"metrics": signal([[0.0528, 0.0528]])},
-        tolerances={
-            "metrics": {
-                "relative": 0,
-                "absolute": 2.5e-5,
-                "reason": "The edge is published to four decimals.",
-            }
-        },
-        published="The MathWorks page for resubEdge of ClassificationNaiveBayes gives the edge 0.8944: the mean of the "
-        "true class's score less the best other. No flower has three classes in play, so the mean hinge "
-        "loss is (1 − edge)/2",
-    )
-
-
-def _refusals() -> Iterator[Case]:
-    stream, refuses = scored_stream(71, 3), BLOCK.refuses
-    yield from BLOCK.common_refusals(stream)
-    yield from class_name_refusals(BLOCK, stream, "bayes.class-names")
-    yield from shared.bus_refusals(BLOCK, stream, "bayes.bus")
-    yield from cost_refusals(BLOCK, stream)
-    yield from optional_input_refusals(BLOCK, stream)
-    pairs = scored_stream(71, 3, rows=2)
-    yield refuses("x-matrix", "x has two rows", "metrics.ports", "x-shape", stream | {"x": pairs["x"]})
-    yield refuses("y-column", "y has two labels", "metrics.ports", "y-shape", stream | {"y": pairs["y"]})
-    yield refuses(
-        "x-row-for-columns",
-        "x is a row where a column is due",
-        "metrics.columns metrics.chunks",
-        "x-shape",
-        stream,
-        IN_COLUMNS,
-    )
-    yield refuses(
-        "y-short",
-        "One label for a chunk of two",
-        "metrics.chunks",
-        "y-shape",
-        pairs | {"y": stream["y"]},
-        CHUNKS,
-    )
-    for name, size in [("empty", 0), ("negative", -5), ("fractional", 2.5)]:
-        yield refuses(
-            f"{name}-window",
-            f"A window size of {size}",
-            "metrics.window",
-            "window-size",
-            stream,
-            {WINDOW: size},
-        )
-    # No machine has this much, so an implementation that tries to allocate it fails at once.
-    yield refuses(
-        "vast-window", "A window of 2^52 losses", "common.too-large", "too-large", stream, {WINDOW: 2**52}
-    )
-    yield refuses(
-        "unknown-metric",
-        "A Metric that is not a choice",
-        "common.configs",
-        "bad-config",
-        stream,
-        {"Metric": "accuracy"},
     )
