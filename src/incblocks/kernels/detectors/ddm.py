@@ -15,9 +15,10 @@ class Ddm(Record):
     is_unbiased: bool = option()
     drift_threshold: float = option()
     warning_threshold: float = option()
-    num_values: int = learned()
     value_weight: float = learned()
     value_mean: float = learned(signed=True)
+    # Side by side, the mean and the scatter would share a vector, and each new mean would wait for a scatter.
+    num_values: int = learned()
     value_scatter: float = learned()
     optimal_mean: float = learned(start=NAN, signed=True)
     optimal_deviation: float = learned(start=NAN)

@@ -29,9 +29,14 @@ def observe(method: Record, value: float, weight: float) -> int:
 
 
 @inline_kernel
+def counts(value: float, weight: float) -> bool:
+    return value == value and weight > 0.0
+
+
+@inline_kernel
 def judge(detector: Detector, verdict: int, value: float, weight: float) -> int:
     """A chunk's verdict after one more value: a drift anywhere in it stands, and otherwise the last value decides."""
-    if value != value or not weight > 0.0:
+    if not counts(value, weight):
         return verdict
     status = observe(detector.method, value, weight)
     return DRIFT if verdict == DRIFT else status
@@ -100,7 +105,17 @@ def watch_weighted(detector: Detector, values: Floats, weights: Floats) -> int:
 @kernel
 def watch_each(detector: Detector, values: Floats, weights: Floats, statuses: Ints) -> None:
     """Each value as a chunk of its own, with a reset after each drift."""
-    for i in range(values.shape[0]):
-        statuses[i] = conclude(detector, judge(detector, NO_VERDICT, values[i], weight_at(weights, i)))
-        if statuses[i] == DRIFT:
+    count = values.shape[0]
+    i = 0
+    while i < count:
+        status = NO_VERDICT
+        # Every turn of this loop writes the statistics, which lets them stay in registers.
+        while i < count and status != DRIFT and counts(values[i], weight_at(weights, i)):
+            status = conclude(detector, observe(detector.method, values[i], weight_at(weights, i)))
+            statuses[i] = status
+            i += 1
+        if i < count and status != DRIFT:
+            statuses[i] = detector.status
+            i += 1
+        if detector.status == DRIFT:
             clear(detector)
