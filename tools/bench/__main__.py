@@ -45,12 +45,15 @@ def main() -> int:
         limit = None
         if job and size and job.work and race.interface == races.WHOLE_STREAM:
             limit = limits.least_seconds(job.work(size.predictors, stream.num_classes), size.predictors)
-        has_learned = ours.has_learned and passes[peer].has_learned
-        speeds = (ours.rows_per_second, passes[peer].rows_per_second)
-        cells.append(cell := Cell(race.job, race.interface, race.size, peer, *speeds, has_learned, limit))
+        theirs = passes[peer]
+        speeds, learned = (
+            (ours.rows_per_second, theirs.rows_per_second),
+            (ours.has_learned, theirs.has_learned),
+        )
+        cells.append(cell := Cell(race.job, race.interface, race.size, peer, *speeds, *learned, limit))
         print(
             f"{name}: {cell.ratio:.2f}× {peer}, {1e9 / cell.ours:,.0f} ns a row; losses {ours.loss:.3f} and "
-            f"{passes[peer].loss:.3f}{'' if has_learned else ', of which one is no better than a guess'}",
+            f"{theirs.loss:.3f}{'' if all(learned) else ', of which one is no better than a guess'}",
             flush=True,
         )
         if args.out:
@@ -62,7 +65,8 @@ def main() -> int:
         print(f"A model holds {held:,} bytes after {repeats * args.rows:,} rows.")
     # At other sizes a peer may be unable to learn, and the tables say so.
     usual = ("", *map(str, races.USUAL_SIZES))
-    return 0 if all(cell.has_learned for cell in cells if cell.size in usual) else 1
+    is_fair = all(cell.has_learned and (cell.peer_has_learned or cell.size not in usual) for cell in cells)
+    return 0 if is_fair else 1
 
 
 sys.exit(main())

@@ -87,8 +87,10 @@ def _drift_aware(stream: Stream) -> Any:
 
 
 def _network(stream: Stream, solver: str) -> Any:
-    kind = ib.NeuralNetworkClassifier if stream.num_classes else ib.NeuralNetworkRegressor
-    return kind(layer_sizes=UNITS, training_options=solver, random_state=0, **_common(stream))
+    options = {"layer_sizes": UNITS, "training_options": solver, "random_state": 0, **_common(stream)}
+    if stream.num_classes:
+        return ib.NeuralNetworkClassifier(**options)
+    return ib.NeuralNetworkRegressor(num_responses=1, **options)
 
 
 def _river_linear(stream: Stream) -> Any:
@@ -134,6 +136,10 @@ def _linear_blocks(stream: Stream) -> tuple[str, dict[str, Any]]:
     if stream.num_classes:
         return "Linear_Classification", configs
     return "Linear_Regression", configs | {"Learner": "leastsquares"}
+
+
+def _ecoc_blocks(stream: Stream, coding: str) -> tuple[str, dict[str, Any]]:
+    return "ECOC_Classification", _linear_blocks(stream)[1] | {"Coding": coding}
 
 
 _BAYES = Job(
@@ -239,7 +245,7 @@ JOBS = (
         work=None,
         moa=None,
     ),
-    _SCALE_INVARIANT,
+    replace(_SCALE_INVARIANT, blocks=lambda _: ("Linear_Classification", {})),
     _regressor(_SGD, blocks=_linear_blocks),
     _regressor(_SCALE_INVARIANT),
     replace(
@@ -260,6 +266,7 @@ JOBS = (
         sklearn=_sklearn_linear,
         vowpal="",
         moa=lambda _: "functions.Perceptron",
+        blocks=partial(_ecoc_blocks, coding="onevsall"),
     ),
     Job(
         "ECOC, one against one",
@@ -269,7 +276,7 @@ JOBS = (
         limits.one_against_one,
         river=lambda stream: multiclass.OneVsOneClassifier(_river_linear(stream)),
         sklearn=lambda stream: OneVsOneClassifier(_sklearn_linear(stream)),
-        blocks=lambda stream: ("ECOC_Classification", _linear_blocks(stream)[1]),
+        blocks=partial(_ecoc_blocks, coding="onevsone"),
     ),
     _FREEREX,
     _regressor(_FREEREX, blocks=lambda _: ("Neural_Network_Regression", {"Network Solver": "freerex"})),

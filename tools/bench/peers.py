@@ -13,8 +13,6 @@ from bench.ours import Maker, in_frames
 from bench.streams import Stream
 from bench.timing import Contestant, in_process
 
-_FIRST_ROWS = 20
-
 
 def _dictionaries(stream: Stream) -> list[tuple[dict[int, float], Any, Any]]:
     return [(dict(enumerate(x.tolist())), y, weight) for x, y, weight in stream.rows()]
@@ -70,10 +68,11 @@ def sklearn(
     new_model: Maker, size: int, new_expansion: Maker | None = None, as_frames: bool = False
 ) -> Contestant:
     def prepare(stream: Stream) -> Callable[[], Any]:
-        chunks = stream.chunks(min(size, len(stream) // 2))
-        if size == 1:
-            # One against one cannot predict until each of its learners has had a row.
-            chunks[:_FIRST_ROWS] = stream.first(_FIRST_ROWS).chunks(_FIRST_ROWS)
+        step = min(size, len(stream) // 2)
+        # One against one cannot predict until each of its learners has had a row.
+        last_new = np.unique(stream.y, return_index=True)[1].max() if stream.num_classes else 0
+        chunks, joined = stream.chunks(step), last_new // step + 1
+        chunks[:joined] = stream.first(joined * step).chunks(joined * step)
         first, *rest = in_frames(chunks) if as_frames else chunks
         expand = new_expansion(stream).fit(first[0]).transform if new_expansion else lambda X: X
         classes = {"classes": stream.class_names} if stream.num_classes else {}
@@ -90,7 +89,7 @@ def sklearn(
 
         return run
 
-    return in_process(prepare, max(500, 20 * size))
+    return in_process(prepare, 20 * size)
 
 
 def _vowpal_lines(stream: Stream) -> list[str]:

@@ -5,6 +5,7 @@ one pass, which it answers with the nanoseconds taken and the sum of its losses.
 """
 
 import contextlib
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -19,7 +20,8 @@ from bench.timing import Contestant, Pass, Run
 
 LANGUAGES = {"c": "C", "cpp": "C++", "rust": "Rust", "java": "Java"}
 _PASSES = Path(__file__).with_name("passes")
-_WARM_UP_PASSES = 3
+_MOST_PASSES = 5
+_SECONDS_A_PROCESS = 1.0
 _NATIVE = ["-O3", "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 
@@ -29,18 +31,15 @@ def moa(learner: str, num_features: int = 0) -> Contestant:
     def contestant(stream: Stream) -> contextlib.AbstractContextManager[Run]:
         sizes = [stream.width, stream.num_classes, LEVELS * stream.is_categorical, num_features]
         part = stream.first(len(stream) // 10) if num_features else stream
-        return program(part, lambda _: [*java_with_moa("MoaPass"), learner, *sizes])
+        return program(part, lambda folder: [*java_with_moa("MoaPass", folder), learner, *sizes])
 
     return contestant
 
 
-def java_with_moa(name: str) -> list[Any]:
-    return [
-        "java",
-        "-cp",
-        distribution("capymoa").locate_file("capymoa/jar/moa.jar"),
-        _PASSES / f"{name}.java",
-    ]
+def java_with_moa(name: str, folder: Path) -> list[Any]:
+    jar = str(distribution("capymoa").locate_file("capymoa/jar/moa.jar"))
+    subprocess.run(["javac", "-cp", jar, "-d", folder, _PASSES / f"{name}.java"], check=True)
+    return ["java", "-cp", f"{jar}{os.pathsep}{folder}", name]
 
 
 def exported(new_model: Callable[[Stream], Any], to: str) -> Contestant:
@@ -50,17 +49,16 @@ def exported(new_model: Callable[[Stream], Any], to: str) -> Contestant:
 
 def _exported(model: Any, to: str, stream: Stream) -> contextlib.AbstractContextManager[Run]:
     width = stream.width
+    sizes = [f"-DWIDTH={width}", f"-DCLASSES={stream.num_classes}"]
     rustc = ["rustc", "--edition=2021", "-Copt-level=3", "-Ctarget-cpu=native"]
     builds: dict[str, list[list[Any]]] = {
-        "c": [
-            ["cc", *_NATIVE, f"-DWIDTH={width}", "-I.", _PASSES / "pass.c", "model.c", "-o", "pass", "-lm"]
-        ],
+        "c": [["cc", *_NATIVE, *sizes, "-I.", _PASSES / "pass.c", "model.c", "-o", "pass", "-lm"]],
         "cpp": [
             [
                 "g++",
                 "-std=c++17",
                 *_NATIVE,
-                f"-DWIDTH={width}",
+                *sizes,
                 "-I.",
                 "-xc++",
                 _PASSES / "pass.c",
@@ -89,15 +87,18 @@ def program(stream: Stream, build: Callable[[Path], list[Any]]) -> Iterator[Run]
     with tempfile.TemporaryDirectory() as folder:
         np.column_stack([stream.X, stream.y]).astype("<f8").tofile(Path(folder, "stream.bin"))
         command = list(map(str, build(Path(folder))))
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
+        yield lambda: _fastest_pass(command, folder, stream)
 
-            def one_pass() -> Pass:
-                assert process.stdout
-                print(file=process.stdin, flush=True)
-                nanoseconds, total_loss = map(float, process.stdout.readline().split())
-                return Pass(len(stream), nanoseconds / 1e9, total_loss / len(stream), stream.trivial_loss)
 
-            for _ in range(_WARM_UP_PASSES):
-                one_pass()
-            yield one_pass
+def _fastest_pass(command: list[str], folder: str, stream: Stream) -> Pass:
+    """In a new process, since one start of the JVM can compile a loop to half the speed of another."""
+    passes: list[Pass] = []
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=folder, text=True, **pipes) as process:
+        assert process.stdout
+        # The first pass only warms up.
+        while len(passes) < _MOST_PASSES and sum(one.seconds for one in passes[1:]) < _SECONDS_A_PROCESS:
+            print(file=process.stdin, flush=True)
+            nanoseconds, total_loss = map(float, process.stdout.readline().split())
+            passes.append(Pass(len(stream), nanoseconds / 1e9, total_loss / len(stream), stream.trivial_loss))
+    return min(passes, key=lambda one: one.seconds)

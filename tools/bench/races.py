@@ -20,6 +20,7 @@ _MOST_CELLS = 12_000_000
 _MAIN_JOBS = (
     "Naive Bayes",
     "Linear classifier, SGD",
+    "Linear classifier, scale-invariant",
     "Linear regressor, SGD",
     "Kernel classifier",
     "ECOC, one against all",
@@ -46,18 +47,14 @@ OTHER_SIZES = (Size(3), Size(137), Size(1000), Size(8, 2), Size(23, 11), Size(60
 def races(rows: int) -> Iterator[tuple[Race, Job, Size]]:
     for size in (*USUAL_SIZES, *OTHER_SIZES):
         for job in JOBS:
-            is_main = job.name in _MAIN_JOBS
-            if size in OTHER_SIZES and not (is_main and (not size.classes or job.num_classes > 2)):
-                continue
-            # With over a thousand learners, the peers would take minutes.
-            if job.name == "ECOC, one against one" and (size.classes or 0) > 20:
+            if size.classes and job.num_classes <= 2:
                 continue
             length = min(rows, _MOST_CELLS // size.predictors) * size.length
             new_stream = partial(
                 _stream, job.new_stream, length, size.predictors, size.classes or job.num_classes
             )
             entries = list(_learning(job, size))
-            if is_main and size in USUAL_SIZES:
+            if job.name in _MAIN_JOBS and size in USUAL_SIZES:
                 entries += [*_other_interfaces(job), *_predicting(job)]
             for interface, contestant, rivals in entries:
                 if rivals and (size.length == 1 or interface == WHOLE_STREAM):
@@ -132,10 +129,9 @@ def _other_interfaces(job: Job) -> Iterator[Entry]:
             lambda stream: ours.diagram(*blocks(stream))(stream),
             evaluate,
         )
-    if job.num_classes:
-        for to, language in programs.LANGUAGES.items():
-            if to == "c" or job.name == _MAIN_JOBS[0]:
-                yield f"exported {language}", programs.exported(job.ours, to), _whole_stream(job)
+    for to, language in programs.LANGUAGES.items():
+        if to == "c" or job.name == _MAIN_JOBS[0]:
+            yield f"exported {language}", programs.exported(job.ours, to), _whole_stream(job)
 
 
 def _predicting(job: Job) -> Iterator[Entry]:

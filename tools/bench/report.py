@@ -18,12 +18,13 @@ class Cell(NamedTuple):
     job: str
     interface: str
     size: str
-    # The fastest of those that learned.
+    # The fastest of those that learned, if any did.
     peer: str
     # Rows a second.
     ours: float
     theirs: float
     has_learned: bool
+    peer_has_learned: bool
     least_seconds: float | None
 
     @property
@@ -35,7 +36,8 @@ class Cell(NamedTuple):
             return "not learned"
         places = 0 if self.ratio >= 10 else 1 if self.ratio >= 1 else 2
         text = f"{self.ratio:,.{places}f}×\N{NO-BREAK SPACE}{_INITIALS[self.peer]}".strip()
-        return f"**{text}**" if self.ratio < 1 and self.peer != "incblocks" else text
+        text = f"**{text}**" if self.ratio < 1 and self.peer != "incblocks" else text
+        return text if self.peer_has_learned else f"{text}\N{DAGGER}"
 
 
 def _markdown(headings: Iterable[str], rows: Iterable[Iterable[str]], labels: int) -> str:
@@ -105,14 +107,14 @@ def main() -> None:
     cells = [Cell(**fields) for fields in json.loads(args.cells.read_bytes())]
     usual = [cell for cell in cells if cell.size in _USUAL]
     main_cells = [cell for cell in usual if cell.interface in _MAIN]
+    others = [cell for cell in cells if cell.size not in ("", *_USUAL)]
     tables = {
         "learners": _grid(main_cells, "job", "interface", "size"),
         "interfaces": _grid(
             [cell for cell in usual if cell.interface not in _MAIN], "interface", "job", "size"
         ),
-        "sizes": _grid(
-            [cell for cell in cells if cell.size not in ("", *_USUAL)], "size", "job", "interface"
-        ),
+        "widths": _grid([cell for cell in others if "classes" not in cell.size], "job", "size", "interface"),
+        "classes": _grid([cell for cell in others if "classes" in cell.size], "job", "size", "interface"),
         "detectors": _grid([cell for cell in cells if not cell.size], "job", "interface", "size"),
         "limits": _limits(main_cells),
     }

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from bench.streams import Stream
 
-_TRIAL_ROWS = 500
-_SECONDS_A_PASS = 0.15
-_SECONDS_TO_LEARN = 3
+_TRIAL_ROWS = 100
+_SECONDS_A_PASS = 0.1
+_SECONDS_TO_LEARN = 2
+# A pass as long as this evens out the machine's busy moments by itself, and is not repeated.
+_LONG_SECONDS = 1.0
 _LEARNED_BELOW = 0.95
 
 
@@ -45,24 +47,24 @@ class Race(NamedTuple):
     peers: Mapping[str, Contestant]
 
 
-def in_process(prepare: Callable[[Stream], Callable[[], Any]], least_rows: int = _TRIAL_ROWS) -> Contestant:
+def in_process(prepare: Callable[[Stream], Callable[[], Any]], least_rows: int = 0) -> Contestant:
     """What `prepare` returns makes a pass, and gives its loss, or its predictions for the last rows."""
 
     @contextlib.contextmanager
     def contestant(stream: Stream) -> Iterator[Run]:
-        trial = stream.first(_TRIAL_ROWS)
-        run = prepare(trial)
+        part = stream.first(max(_TRIAL_ROWS, 10 * stream.num_classes))
+        run = prepare(part)
         # The first pass compiles, and warms the caches.
-        speed = max(_timed(trial, run).rows_per_second for _ in range(2))
+        run()
         # A slow contestant gets only the start of the stream, but enough of it to learn from.
-        part = stream.first(max(int(speed * _SECONDS_A_PASS), least_rows))
-        while True:
-            run = prepare(part)
-            first = _timed(part, run)
-            if first.has_learned or len(part) == len(stream) or first.seconds > _SECONDS_TO_LEARN:
+        while (last := _timed(part, run)).rows < len(stream) and last.seconds < _SECONDS_TO_LEARN:
+            if last.has_learned and last.seconds > _SECONDS_A_PASS and last.rows >= least_rows:
                 break
-            part = stream.first(2 * len(part))
-        yield lambda: _timed(part, run)
+            speed = last.rows_per_second
+            wanted = max(1.5 * speed * _SECONDS_A_PASS, min(least_rows, 1.5 * speed * _SECONDS_TO_LEARN))
+            part = stream.first(max(int(wanted), 2 * last.rows))
+            run = prepare(part)
+        yield lambda: last if last.seconds > _LONG_SECONDS else _timed(part, run)
 
     return contestant
 
@@ -82,6 +84,9 @@ def _timed(stream: Stream, run: Callable[[], Any]) -> Pass:
 def best_passes(contestants: Mapping[str, Contestant], stream: Stream, rounds: int) -> dict[str, Pass]:
     with contextlib.ExitStack() as stack:
         runs = [stack.enter_context(contestant(stream)) for contestant in contestants.values()]
-        passes = zip(*([run() for run in runs] for _ in range(rounds)), strict=True)
-        best = [min(column, key=lambda one: one.seconds) for column in passes]
+        best = [run() for run in runs]
+        for _ in range(rounds - 1):
+            for place, run in enumerate(runs):
+                if best[place].seconds < _LONG_SECONDS:
+                    best[place] = min(best[place], run(), key=lambda one: one.seconds)
     return dict(zip(contestants, best, strict=True))

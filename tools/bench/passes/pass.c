@@ -8,13 +8,22 @@
 typedef struct { std::array<double, WIDTH> x; double y; } Row;
 static Model model;
 static void start(void) { model = Model(); }
-static double step(const Row *row) { model.step(row->x, row->y); return model.label(); }
+static double loss(const Row *row) { model.step(row->x, row->y); return model.label() != row->y; }
 #else
 #include "model.h"
 typedef struct { double x[WIDTH]; double y; } Row;
 static model_state model;
 static void start(void) { model_init(&model); }
-static double step(const Row *row) { model_step(&model, row->x, row->y); return model.label; }
+static double loss(const Row *row) {
+    model_step(&model, row->x, row->y);
+#if CLASSES
+    return model.label != row->y;
+#else
+    // There is no response to the first row.
+    const double miss = model.response - row->y;
+    return miss == miss ? miss * miss : 0;
+#endif
+}
 #endif
 
 static long long nanoseconds(void) {
@@ -32,12 +41,12 @@ int main(void) {
     count = fread(rows, sizeof(Row), count, file);
     while (getchar() != EOF) {
         start();
-        long errors = 0;
+        double total = 0;
         const long long begun = nanoseconds();
         for (size_t i = 0; i < count; i++) {
-            errors += step(&rows[i]) != rows[i].y;
+            total += loss(&rows[i]);
         }
-        printf("%lld %ld\n", nanoseconds() - begun, errors);
+        printf("%lld %.17g\n", nanoseconds() - begun, total);
         fflush(stdout);
     }
     return 0;
