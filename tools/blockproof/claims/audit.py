@@ -14,10 +14,12 @@ from blockproof.claims.patterns import open_ways
 from blockproof.claims.reading import RECOGNISERS, Claim, Reading, Recogniser
 from blockproof.claims.runner import run_probes
 from blockproof.claims.sentences import Sentence, split
-from blockproof.claims.verdicts import ClaimResult, Evidence, SentenceResult
+from blockproof.claims.verdicts import ClaimResult, Evidence, Kind, SentenceResult
 from blockproof.claims.vocabulary import Vocabulary
 from blockproof.conformance.standings import load_standings
 from blockproof.description import SourceText
+from blockproof.description.model import BRIDGE, EXPORT
+from blockproof.manifest import Block
 from blockproof.rig.wiring import wiring_problems
 from blockproof.settings import Settings
 
@@ -71,10 +73,10 @@ def audit_library(
             is_echo = judgement.outcome == "unexercised" and _is_in_disorder(facts[name])
             entry.judgement = _DISORDER if is_echo else judgement
     results = {name: _results(sentences) for name, sentences in read.items()}
-    return {name: _with_contradictions(each) for name, each in results.items()}
+    return {name: _with_contradictions(each, facts[name].block) for name, each in results.items()}
 
 
-def _with_contradictions(results: tuple[SentenceResult, ...]) -> tuple[SentenceResult, ...]:
+def _with_contradictions(results: tuple[SentenceResult, ...], block: Block) -> tuple[SentenceResult, ...]:
     """Where no test has spoken, the banner is taken to be the one at fault."""
     open_to_doubt = [
         each.sentence
@@ -84,18 +86,22 @@ def _with_contradictions(results: tuple[SentenceResult, ...]) -> tuple[SentenceR
             each.verdict == "unchecked" or (each.verdict == "proved" and each.sentence.part == "description")
         )
     ]
+    if (caveat := block.bridge.caveat) and (at := block.bridge.location or block.location):
+        open_to_doubt.append(Sentence(caveat[:MAX_SENTENCE], "description", BRIDGE, (), False, at, 0, caveat))
     opposed = dict(contradictions(open_to_doubt))
 
     def marked(result: SentenceResult, other: Sentence) -> SentenceResult:
-        text, evidence = (
-            result.sentence.text,
-            Evidence("the description", "it says otherwise in the same words"),
-        )
-        claim = ClaimResult("effect", (0, len(text)), text, "refuted", evidence, other.location, other.text)
+        text, is_across = result.sentence.text, result.sentence.part != other.part
+        seen = "it says otherwise in like words" if is_across else f"it says “{other.text}”"
+        kind: Kind = "bridge" if other.section in (BRIDGE, EXPORT) else "effect"
+        evidence, quoted = Evidence("the description", seen), other.text if is_across else None
+        claim = ClaimResult(kind, (0, len(text)), text, "refuted", evidence, other.location, quoted)
         return SentenceResult(result.sentence, (*result.claims, claim))
 
     return tuple(
-        marked(each, opposed[each.sentence]) if opposed and each.sentence in opposed else each
+        marked(each, opposed[each.sentence])
+        if opposed and each.verdict == "unchecked" and each.sentence in opposed
+        else each
         for each in results
     )
 
@@ -194,20 +200,25 @@ def _results(read: Sequence[tuple[Sentence, list[ClaimResult], list[_Entry]]]) -
 
 
 def _result(entry: _Entry, on_its_topic: Iterable[_Entry]) -> ClaimResult:
-    """Of two sides that contradict each other, the one that a test refutes is at fault, or else the banner."""
-    claim, judgement, part = entry.claim, entry.judgement, entry.sentence.part
+    """Of two that contradict each other, the one that a test refutes is at fault, or else the banner or the later."""
+    claim, judgement, sentence = entry.claim, entry.judgement, entry.sentence
     outcome, evidence = judgement.outcome, judgement.evidence
-    opposed = [
-        each for each in on_its_topic if each.sentence.part != part and each.claim.stance != claim.stance
+    # Within one text, claims that could be tested may each have their own conditions.
+    is_caveat = claim.kind == "export" and outcome == "untested"
+    standing = [
+        each
+        for each in on_its_topic
+        if (each.sentence.part != sentence.part or (is_caveat and each.sentence.start < sentence.start))
+        and each.claim.stance != claim.stance
+        and each.judgement.outcome != "refuted"
     ]
-    standing = [each for each in opposed if each.judgement.outcome != "refuted"]
-    if (
-        standing
-        and outcome in ("untested", "unexercised")
-        and (part == "banner" or standing[0].judgement.outcome == "proved")
-    ):
-        outcome, evidence = "refuted", Evidence(f"the {standing[0].sentence.part}", standing[0].claim.reading)
-    other = standing[0].sentence if standing and outcome == "refuted" else None
+    other = standing[0].sentence if standing else None
+    is_at_fault = other and (
+        other.part == "description" or sentence.part == "banner" or standing[0].judgement.outcome == "proved"
+    )
+    if other and is_at_fault and outcome in ("untested", "unexercised"):
+        outcome, evidence = "refuted", Evidence(f"the {other.part}", standing[0].claim.reading)
+    other = other if outcome == "refuted" else None
     return ClaimResult(
         claim.kind,
         claim.span,
@@ -215,6 +226,6 @@ def _result(entry: _Entry, on_its_topic: Iterable[_Entry]) -> ClaimResult:
         outcome,
         evidence,
         other.location if other else None,
-        other.text if other else None,
+        other.text if other and other.part != sentence.part else None,
         judgement.refusals,
     )

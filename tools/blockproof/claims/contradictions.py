@@ -1,13 +1,18 @@
-"""A banner and a description that say opposite things in the same words, whatever their subject."""
+"""Two sentences that say opposite things in like words, whatever their subject."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import pairwise
+from operator import or_
+from zlib import crc32
 
+from blockproof.claims.patterns import Pattern, open_ways
 from blockproof.claims.sentences import Sentence
 from blockproof.claims.wording import NUMBER, content_words, folded, is_denial, number, stem
-from blockproof.description.model import BRIDGE, PARAMETERS, PORTS, SECTIONS
+from blockproof.description.model import BRIDGE, EXPORT, PARAMETERS, PORTS, SECTIONS
 
 # A sentence there leans on its heading or its bullet, and means something else alone.
 _DEPENDENT = (PORTS, PARAMETERS, SECTIONS[2], BRIDGE)
@@ -41,6 +46,28 @@ _RIVALS = (
     "l1/lasso l2/ridge",
     "positive negative",
 )
+_SYNONYMS = (
+    "make/makes/made/build/builds/built/create/creates/construct/constructs/generates",
+    "need/needs/require/requires/depends/relies",
+    "carried/carries/carry/transferred/transfers/goes/travels/brought/brings/embedded/embeds",
+    "keep/keeps/kept/retain/retains/store/stores/preserve/preserves",
+    "change/changes/changed/modify/modifies/modified/alter/alters/mutate/mutates",
+    "observation/sample/example",
+    "config/configs/parameter/parameters/setting/settings/option/options",
+    "list/lists/mention/mentions",
+    "learn/learns/learning/train/trains/training/fit/fits/fitted/fitting",
+    "reset/resets/clear/clears/cleared/wipe/wipes",
+)
+_SAME = {stem(word): stem(group.split("/")[0]) for group in _SYNONYMS for word in group.split("/")}
+_PARTICLES = frozenset(
+    map(stem, ("over", "into", "from", "along", "across", "applied", "applies", "comes", "looks"))
+)
+# The section that speaks for a subject, and the words by which a sentence elsewhere takes it up.
+_SUBJECTS = {BRIDGE: Pattern(r"\b(?:simulink|bridge)\b"), EXPORT: Pattern(r"\b(?:export|generated code)")}
+_ORDER = Pattern(
+    r"(?P<early>.+?)\b(?:before|ahead of|prior to|first|(?:and|,) (?:only )?then)\b(?P<late>.+)|"
+    r"(?P<later>.+?)\b(?:only )?after\b(?P<earlier>.+)"
+)
 _SIDES = {
     stem(word): (line, side)
     for line, rivals in enumerate(_RIVALS)
@@ -49,7 +76,7 @@ _SIDES = {
 }
 _NUMBER = re.compile(NUMBER)
 _CONDITION = re.compile(r"\b(?:when\w*|if|unless|until|while|once|except|otherwise|only|with|for|without)\b")
-_CLAUSE_END = re.compile(r"[;:]|, (?:and|so|but|as|because|since)\b")
+_CLAUSE_END = re.compile(r"[;:]|, (?:and|so|but|as|because|since|which|whose)\b")
 
 
 @dataclass(frozen=True)
@@ -76,53 +103,108 @@ class _Gist:
         return has_rival if self.numbers == other.numbers else not differing and len(self.words) > 1
 
 
+def _stems(text: str) -> set[str]:
+    return {
+        _SAME.get(root := stem(word), root) for word in content_words(_NUMBER.sub(" ", text))
+    } - _PARTICLES
+
+
 @lru_cache(maxsize=2**14)
 def _gists(text: str) -> tuple[_Gist, ...]:
-    """One for each clause, unless a condition may bind them all."""
+    """One for each clause, until a condition may bind the rest."""
     text = folded(text)
-    gists = []
-    for clause in [text] if _CONDITION.search(text) else _CLAUSE_END.split(text):
-        stems = {stem(word) for word in content_words(_NUMBER.sub(" ", clause))}
+    gists, condition = [], _CONDITION.search(text)
+    free = [
+        0,
+        *(
+            each.end()
+            for each in _CLAUSE_END.finditer(text, 0, condition.start() if condition else len(text))
+        ),
+    ]
+    for clause in (text[start:end] for start, end in pairwise([*free, len(text)])):
+        clause = _CLAUSE_END.sub(" ", clause)
+        stems = _stems(clause)
         if words := frozenset(stems - _SIDES.keys() or stems):
             numbers = tuple(number(each[0]) for each in _NUMBER.finditer(clause))
             sides = frozenset(_SIDES[each] for each in stems - words)
             # A condition counts as part of what is said, and a claim under one covers no other.
-            words |= {f"{found[0]} {len(words)}" for found in _CONDITION.finditer(text)}
+            words |= {f"{found[0]} {len(words)}" for found in _CONDITION.finditer(clause)}
             gists.append(_Gist(words, is_denial(clause), numbers, sides))
     return tuple(gists)
 
 
 @lru_cache(maxsize=2**16)
-def _stems_in(chunk: str) -> tuple[str, ...]:
-    return tuple(each for word in content_words(_NUMBER.sub(" ", folded(chunk))) if (each := stem(word)))
-
-
-def _stems(text: str) -> list[frozenset[str]]:
-    """Each clause's, roughly and quickly, since few pairs of sentences are worth reading closely."""
-    clauses = (
-        {each for chunk in clause.split() for each in _stems_in(chunk)} for clause in _CLAUSE_END.split(text)
+def _signature(chunk: str) -> int:
+    """A bit for each stem, which others may share. The lowest stands for a denial."""
+    text = folded(chunk)
+    return reduce(
+        or_,
+        (2 << crc32(each.encode(errors="replace")) % 251 for each in _stems(text) - _SIDES.keys()),
+        int(is_denial(text)),
     )
-    return [frozenset(each - _SIDES.keys() or each) for each in clauses if each]
 
 
-def _oppose(one: str, other: str) -> bool:
-    return any(gist.opposes(theirs) for gist in _gists(one) for theirs in _gists(other))
+def _signatures(sentence: Sentence) -> list[int]:
+    return [reduce(or_, map(_signature, clause.split()), 0) for clause in _CLAUSE_END.split(sentence.text)]
+
+
+def _order(sentence: Sentence) -> tuple[set[str], set[str]] | None:
+    """The words of what it says comes first, and of what comes second."""
+    found = _ORDER.match(text) if _ORDER.bits & open_ways(text := folded(sentence.text)) else None
+    if not found or is_denial(text):
+        return None
+    early, late = _stems(found["early"] or found["earlier"]), _stems(found["late"] or found["later"])
+    return early - late, late - early
+
+
+def _are_reversed(one: tuple[set[str], set[str]], other: tuple[set[str], set[str]]) -> bool:
+    crossed = [one[0] & other[1], one[1] & other[0]]
+    is_most = 2 * sum(map(len, crossed)) > len(one[0] | one[1]) or 2 * sum(map(len, crossed)) > len(
+        other[0] | other[1]
+    )
+    return all(crossed) and is_most and not (one[0] & other[0] or one[1] & other[1])
+
+
+def _opposed(
+    doubted: Sequence[Sentence], standing: Sequence[Sentence]
+) -> Iterator[tuple[Sentence, Sentence]]:
+    """Few pairs are worth reading closely: those with the same words, and those where one has all of a denial's."""
+    theirs = [(bits, each) for each in standing for bits in _signatures(each)] if doubted else []
+    denials, same = [pair for pair in theirs if pair[0] & 1], defaultdict(list)
+    for bits, each in theirs:
+        same[bits | 1].append(each)
+    for each in doubted:
+        alike = []
+        for own in _signatures(each):
+            alike += same.get(own | 1, ())
+            alike += [other for bits, other in denials if bits & ~own == 1]
+            alike += [other for bits, other in theirs if own & ~bits == 1] if own & 1 else ()
+        for other in alike:
+            if any(gist.opposes(rival) for gist in _gists(each.text) for rival in _gists(other.text)):
+                yield each, other
+
+
+def _reordered(
+    doubted: Sequence[Sentence], standing: Sequence[Sentence]
+) -> Iterator[tuple[Sentence, Sentence]]:
+    own = [(order, each) for each in doubted if (order := _order(each))]
+    theirs = [(order, each) for each in standing if (order := _order(each))] if own else []
+    return ((each, other) for order, each in own for rival, other in theirs if _are_reversed(order, rival))
 
 
 def contradictions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Each sentence of the banner that is contradicted, with the description's that does it."""
-    described = [
-        (each, stems)
-        for each in sentences
-        if each.part == "description" and each.section not in _DEPENDENT
-        for stems in _stems(each.text)
-    ]
-    for each in sentences:
-        alike = [
-            other
-            for own in (_stems(each.text) if each.part == "banner" else ())
-            for other, theirs in described
-            if (own <= theirs or theirs <= own) and (own == theirs or len(own & theirs) > 1)
+    """Each sentence that is contradicted, with the one that does it.
+
+    The description stands against the banner, and a section against the rest where they take up its subject.
+    """
+    banner = [each for each in sentences if each.part == "banner"]
+    described = [each for each in sentences if each.part == "description" and each.section not in _DEPENDENT]
+    yield from _opposed(banner, described)
+    yield from _reordered(banner, described)
+    for section, subject in _SUBJECTS.items():
+        others = [
+            each
+            for each in (*described, *banner)
+            if each.section != section and subject.search(folded(each.text))
         ]
-        if other := next((other for other in alike if _oppose(each.text, other.text)), None):
-            yield each, other
+        yield from _opposed(others, [each for each in sentences if each.section == section])

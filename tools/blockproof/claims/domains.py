@@ -15,9 +15,9 @@ from blockproof.claims.sentences import Span
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, is_negated, number
 
 _MAX_LENGTH = 2000
-_ITEMS = r"(?:numbers|names|labels|classes|entries|elements|values|items|signals|fields)\b"
+ITEMS = r"(?:numbers|names|labels|classes|entries|elements|values|items|signals|fields)\b"
 _COUNTED = Pattern(
-    rf"(?: or (?:more|fewer))? (?:(?:distinct|finite|unique|different|class|signal|whole|real) )*{_ITEMS}"
+    rf"(?: or (?:more|fewer))? (?:(?:distinct|finite|unique|different|class|signal|whole|real) )*{ITEMS}"
 )
 _RANGE = Pattern(
     rf"(?:between (?P<a>{NUMBER}) and|(?:from )?(?P<b>{NUMBER}) (?:to|through|up to)) (?P<high>{NUMBER})|"
@@ -32,7 +32,10 @@ _BOUNDS = [
         r"lower (?:limit|bound) (?:\w+ ){0,5}?(?:of|is)|bounded below by|"
         rf"as (?:low|small|few|little) as) ?({NUMBER})",
     ),
-    (">=", rf"({NUMBER})(?: \w+)?? (?:or|and) (?:more|greater|above|larger|higher|up|over)\b"),
+    (
+        ">=",
+        rf"({NUMBER})(?: \w+)?? (?:(?:or|and) (?:more|greater|above|larger|higher|up|over)|(?:and )?(?:up|on)wards?|up(?=\.|$))\b",
+    ),
     (
         "<=",
         rf"(?:at most|(?:no|not|none|never|cannot) (?:be )?(?:{ABOVE})|up to|"
@@ -43,7 +46,10 @@ _BOUNDS = [
     ("<=", rf"({NUMBER}) or (?:less|fewer|below|smaller|lower)\b"),
     (">", rf"(?:{ABOVE}) ?({NUMBER})"),
     ("<", rf"(?:{BELOW}) ?({NUMBER})"),
-    ("==", rf"exactly ({NUMBER})"),
+    (
+        "==",
+        rf"(?:exactly|(?:takes|needs|requires|expects|(?:row|list|vector) of)(?= \w+ {ITEMS})) ({NUMBER})",
+    ),
 ]
 _BOUND_PATTERNS = [(relation, re.compile(rf"(?<!\w){pattern}")) for relation, pattern in _BOUNDS]
 _COMPARE: dict[str, Callable[[float, float], bool]] = {
@@ -66,12 +72,16 @@ class Setup:
 
 @dataclass(frozen=True)
 class Condition:
-    """``has_edge`` says that the text fixes where it ends, so that the values just outside it are claimed too."""
+    """``has_edge`` says that the text fixes where it ends, so that the values just outside it are claimed too.
+
+    One that ``gives_form`` says how a whole value is laid out.
+    """
 
     span: Span
     holds: Callable[[Any, Setup], bool]
     nearby: Callable[[Setup], Sequence[Any]]
     has_edge: bool = False
+    gives_form: bool = False
 
 
 def elements(value: Any) -> list[Any]:
@@ -136,7 +146,7 @@ def _bounds(text: str, start: int, *, is_list: bool, is_whole: bool) -> Iterator
         # In "distinct numbers, at least two" the count is spelt out, as a bound on the values seldom is.
         counts = is_list and bool(
             _COUNTED.match(text, found.end())
-            or re.search(_ITEMS, found[0])
+            or re.search(ITEMS, found[0])
             or (limit.isalpha() and limit != "zero")
         )
         in_size = bool(re.compile(r" in (?:size|magnitude|absolute)").match(text, found.end()))
@@ -195,11 +205,11 @@ def _ordered(span: Span, *, wanted: bool) -> Condition:
     )
 
 
-def _steps(span: Span) -> Condition:
+def _steps(span: Span, *, wanted: bool = True) -> Condition:
     return Condition(
         span,
         lambda value, setup: (
-            value <= 0 or math.isclose(value / setup.step_size, round(value / setup.step_size))
+            (value <= 0 or math.isclose(value / setup.step_size, round(value / setup.step_size))) == wanted
         ),
         lambda setup: [round(steps * setup.step_size, 12) for steps in (1.5, 2)],
         has_edge=True,
@@ -223,11 +233,20 @@ def _sized(span: Span, rows: str, columns: str | None) -> Condition:
         return not wanted or (len(elements(value)), len(value)) == (len(elements(wanted)), len(wanted))
 
     return Condition(
-        span, holds, lambda setup: [filled(setup, 0), filled(setup, 1)] if size(rows, setup) else [], True
+        span,
+        holds,
+        lambda setup: [filled(setup, 0), filled(setup, 1)] if size(rows, setup) else [],
+        True,
+        True,
     )
 
 
 _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
+    (
+        r"(?:between (?:two )?(?:\w+ ){0,3}|(?:fraction\w*|non-?integer) (?:\w+ ){1,3})steps?|off the (?:step )?grid|"
+        r"(?:one|two) and a half steps|\d\.5 steps",
+        partial(_steps, wanted=False),
+    ),
     (
         r"(?:whole number|integer|whole|exact)? ?(?:number|multiple) of (?:the )?(?:solver |base )?steps?(?: size)?",
         _steps,
@@ -293,7 +312,7 @@ _MULTIPLE = Pattern(r"(?:multiple of|divisible by) ([1-9]\d*)\b(?!\.\d)")
 _HOLDS = Pattern(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
 _EQUALS = Pattern(
     r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|=|\baccepts?|\ballows?|^an?|"
-    rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {_ITEMS})"
+    rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {ITEMS})"
 )
 
 

@@ -1,6 +1,6 @@
 """The probes that work a formula out over a run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -29,15 +29,18 @@ from blockproof.claims.variations import negated, of_steps, with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import shown
 from blockproof.manifest import Config, Configs
-from blockproof.signals import Array
+from blockproof.signals import Array, Bus
 
 
 @dataclass(frozen=True)
 class Equation:
+    """It ``is_qualified`` by words that no probe can follow, such as "without standardizing"."""
+
     left: Symbol
     right: Expression
     definitions: Mapping[str, Expression]
     setting: Configs
+    is_qualified: bool = False
 
 
 def copies(copy: Place, source: Place, bench: Bench, *, at_first: bool = False) -> Probe:
@@ -70,7 +73,32 @@ def _meanings(equation: Equation, bench: Bench) -> dict[str, Meaning]:
     return found
 
 
-def follows(equation: Equation, bench: Bench) -> Probe:
+def follows_one(readings: Sequence[Equation], bench: Bench) -> Probe:
+    """Words that can be read in several ways are right if one reading is."""
+    judgements = []
+    for equation in readings:
+        for is_bare in (False, True)[: 1 + equation.is_qualified]:
+            try:
+                judgements.append((yield from _follows(equation, bench, is_bare=is_bare)))
+            except Unexercised:
+                if not judgements:
+                    raise
+            if judgements[-1].outcome == "proved":
+                return judgements[-1]
+    return judgements[0]
+
+
+def _bare(job: Job, meanings: Mapping[str, Meaning], bench: Bench) -> Job:
+    """With zeros in each number on a bus that the formula leaves out, since its qualification may rule those out."""
+    for place in bench.names.places:
+        bus = job.inputs.get(place.port.name)
+        is_there = isinstance(bus, Bus) and place.field in bus.fields and place.port.direction == "in"
+        if is_there and place.type == "double" and place not in meanings.values():
+            job = with_value(job, place, range(job.steps), 0)
+    return job
+
+
+def _follows(equation: Equation, bench: Bench, *, is_bare: bool) -> Probe:
     meanings, names = _meanings(equation, bench), bench.names
     usual = {config.name: config.default for config in names.block.configs if config.choices}
     switched = {
@@ -82,6 +110,8 @@ def follows(equation: Equation, bench: Bench) -> Probe:
         _varied(job, equation, meanings, bench)
         for job in bench.jobs(usual | switched | dict(equation.setting))
     ]
+    if is_bare and any(isinstance(each, Place) and each.field for each in meanings.values()):
+        jobs = [_bare(job, meanings, bench) for job in jobs]
     if len(names.inputs) == 1 and names.inputs[0].type != "bus":
         # On a rig that stays above zero, |u| could pass for u.
         jobs += [negated(job) for job in jobs]
@@ -91,9 +121,15 @@ def follows(equation: Equation, bench: Bench) -> Probe:
         job for job, outcome in zip(jobs, (yield jobs), strict=True) if not isinstance(outcome, Refused)
     ] or jobs
     for job, outputs in zip(suited, (yield from completed(*suited)), strict=True):
-        wanted, got = yield from _sides(equation, meanings, bench, job, outputs)
+        sides = yield from _sides(equation, meanings, bench, job, outputs)
+        if not sides:
+            return judged(
+                False, "a recorded run", f"its signals' shapes cannot give that of `{equation.left.name}`"
+            )
+        wanted, got = sides
         at_work = warm_steps(names, job, outputs)
-        if any(each.name == equation.left.name for each in equation.right.symbols):
+        parts = (equation.right, *equation.definitions.values())
+        if any(each.name == equation.left.name for part in parts for each in part.symbols):
             at_work &= np.roll(at_work, 1)
         at_work &= np.isfinite(wanted).all(axis=(1, 2))
         if wrong := _mismatch(equation.left.name, wanted, got, at_work, "a recorded run"):
@@ -126,7 +162,7 @@ def _varied(job: Job, equation: Equation, meanings: Mapping[str, Meaning], bench
 
 def _sides(
     equation: Equation, meanings: Mapping[str, Meaning], bench: Bench, job: Job, outputs: Outputs
-) -> Running[tuple[Array, Array]]:
+) -> Running[tuple[Array, Array] | None]:
     seen = {}
     for name, what in meanings.items():
         seen[name] = yield from observed(bench, job, outputs, what)
@@ -156,7 +192,7 @@ def _sides(
         with np.errstate(all="ignore"):
             return np.broadcast_to(evaluate(equation.right, value_of), got.shape), got
     except ValueError:
-        raise Unexercised("the shapes of its signals do not combine element by element") from None
+        return None
 
 
 def _mismatch(

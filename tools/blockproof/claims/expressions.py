@@ -180,6 +180,10 @@ def expression(text: str) -> Expression:
     return parsed
 
 
+def of_symbol(name: str, lag: int | None = None) -> Expression:
+    return Expression(ast.Name("_0"), (Symbol(name, lag),))
+
+
 def _tokens(text: str, is_known: Callable[[str], bool], phrases: dict[Span, str]) -> Iterator[_Token]:
     starts = {start: (end, name) for (start, end), name in phrases.items()}
     position = 0
@@ -292,7 +296,12 @@ def _parsed(tokens: Sequence[_Token]) -> Expression | None:
 
 
 def _combined(operation: type[ast.AST], left: Array, right: Array) -> Array:
-    """A row and a column of one length are both taken as rows, and their product is the dot product."""
+    """A row and a column of one length are both taken as rows, and their product is the dot product.
+
+    Other shapes that suit a matrix product, and differ, get one.
+    """
+    if operation is ast.Mult and left.shape[2] == right.shape[1] > 1 and left.shape[1:] != right.shape[1:]:
+        return left @ right
     length = max(left.shape[1:])
     is_crossed = length > 1 and {left.shape[1:], right.shape[1:]} == {(1, length), (length, 1)}
     if is_crossed:

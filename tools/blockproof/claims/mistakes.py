@@ -14,8 +14,14 @@ from blockproof.signals import Bus, Matrix
 
 def is_of_a_config(reading: Reading) -> bool:
     first = next((each for each in reading.mentions if each.place("in") or not each.loose), None)
+    config = first.config if first and not first.loose else None
     return bool(
-        reading.own_config or (first and first.config and not first.loose and first.end - first.start > 5)
+        reading.own_config
+        or (
+            first
+            and config
+            and (first.end - first.start > 5 or (config.name in reading.text and not first.place("in")))
+        )
     )
 
 

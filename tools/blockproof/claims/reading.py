@@ -45,6 +45,12 @@ _CONDITION = Pattern(
     r"initially|at first|as long as|by default|^with|^for(?! (?:each|every|all))|^under|^in (?:a|an)|"
     r"(?<=[a-z] )for (?:an?|binary|two))\b"
 )
+_USUAL = Pattern(
+    r"without|by default|where \w+ (?:is|are|being) the|for (?:an?|each|every) (?:\w+ )?(?:observation|row)|"
+    r"(?:when|if|while|once|after|as long as|with|for|under)\w* (?:"
+    r"(?:no|unit|equal|(?:the |its )?default\w*)\b|[\w ]*? (?:is|are) (?:off|none|not (?:used|set|chosen|applied))\b|"
+    r"(?:(?!not|cannot)[\w-]+ ){0,4}(?:can predict|able to predict|(?:warm|trained|fitted|ready|warmed up)\b))"
+)
 
 
 @dataclass(frozen=True)
@@ -183,6 +189,13 @@ class Reading:
     def is_plain(self, position: int) -> bool:
         """Whether what is said at ``position`` is said of this block, at all times."""
         return not (self.is_conditional or self.is_about_another(position))
+
+    def is_usual(self, position: int) -> bool:
+        """As `is_plain`, but for conditions that an ordinary run meets: "once it is warm", "with no transform"."""
+        text = self.lower
+        unusual = [each for each in _CONDITION.finditer(text) if not _USUAL.match(text, each.start())]
+        is_setting = len(unusual) == 1 and self.setting and unusual[0][0] not in ("until", "before", "unless")
+        return not (self.is_about_another(position) or (unusual and not is_setting))
 
     @cached_property
     def setting(self) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def _false(facts: BlockFacts, *kinds: Kind) -> Iterator[Fault]:
                 f"the {sentence.part} is read as saying that {claim.reading}, which is false. Checked with "
                 f"{claim.evidence}"
             )
-            yield Fault(message, sentence.location, facts.block.location)
+            yield Fault(message, sentence.location, claim.other or facts.block.location)
 
 
 @rule("S1", "false claim about state", _EITHER)

@@ -31,7 +31,8 @@ _NAMED |= {
     "inf": math.inf,
     "infinity": math.inf,
 }
-_DIGITS = r"[-+]?(?:\d++(?:,\d{3})*+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?"
+_POWER = r"(?:\d+(?:\.\d+)? ?[×x·] ?)?(?:10|2)\^(?:\([-+]?\d{1,2}\)|-?\d{1,2})"
+_DIGITS = rf"{_POWER}|" + r"[-+]?(?:\d++(?:,\d{3})*+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?"
 _SPELT = (
     rf"(?:(?:minus|negative) )?(?:(?:(?:a|{'|'.join(_WORDS.split())}) )?(?:hundred|thousand|million)|"
     rf"{'|'.join(_VALUES)})"
@@ -84,6 +85,13 @@ def folded(text: str) -> str:
 
 def number(text: str) -> float:
     """What a match of `NUMBER` or `VALUE` stands for."""
+    if "^" in text:
+        *factor, base, exponent = re.findall(r"-?[\d.]+", text)
+        return (
+            float(f"{''.join(factor) or 1}e{exponent}")
+            if base == "10"
+            else float(*factor or [1]) * 2.0 ** int(exponent)
+        )
     words = re.sub(r"^-(?=[a-z])", "minus ", text.removeprefix("+")).split()
     known = _VALUES | _NAMED | {"minus": -1.0, "negative": -1.0, "a": 1.0}
     return math.prod(known[word] if word in known else float(word.replace(",", "")) for word in words)

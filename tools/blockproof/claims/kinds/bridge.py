@@ -1,158 +1,260 @@
-"""Statements on the Simulink bridge, against the manifest."""
+"""Statements on the Simulink bridge, against the manifest.
+
+A clause is read by the ideas in it, in any order: what it speaks of, what happens to that, and whether it is denied.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from blockproof.claims.bench import judged
 from blockproof.claims.patterns import Pattern
-from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.wording import is_negated
+from blockproof.claims.reading import Claim, Reading, decided, recogniser
+from blockproof.claims.sentences import Span
+from blockproof.claims.vocabulary import Mention
+from blockproof.claims.wording import is_denial, phrases
 from blockproof.description.model import BRIDGE
 
-_SUPPORT = [
-    ("partial", r"\bpartial(?:ly)?\b(?! because)|\bpartly\b|only in part"),
-    (
-        "full",
-        r"\b(?:full|complete)(?:l?y)? (?:simulink |bridge )*(?:support|bridge|map|translat)\w*|"
-        r"(?:support|bridge|simulink export)(?: is|:) (?:full|complete)|"
-        r"(?:all|every) (?:\w+ )?(?:parameter|config|setting)s? (?:\w+ ){1,3}(?:to|into|in) simulink|"
-        r"(?:supported|bridged|"
-        r"(?:handles|supports|translates|reproduces) (?:it|this block)) (?:in full|fully|completely|exactly)",
-    ),
-    (
-        "none",
-        r"\bno (?:simulink )?bridge\b|\bno simulink (?:support|mapping)|"
-        r"(?:^it has|block has|^there is|^has) no (?:simulink (?:counterpart|equivalent|analog(?:ue)?)(?=\.|$)|"
-        r"(?:\w+ )?(?:counterpart|equivalent|analog(?:ue)?)(?: block)? in simulink)|(?:support|bridge)(?: is|:) none|"
-        r"(?:not|cannot be|can't be|isn't) (?:bridged|(?:translated|exported|mapped|"
-        r"converted) to simulink)|bridge (?:skips|ignores|drops|omits) (?:it|this block)|"
-        r"bridge (?:does not|doesn't|cannot) (?:support|handle|translate|cover|map|convert|know) (?:it|this block)|"
-        r"simulink (?:export|bridge|bridging) is (?:not (?:supported|available)|unsupported|unavailable)",
-    ),
-]
-_SUPPORT_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern in _SUPPORT))
-_BECOMES = Pattern(
-    r"\b(?:becomes?|maps? (?:directly |straight )?(?:on)?to|"
-    r"(?:mapped|translated|converted|bridged|exported) (?:to|into|as)|translates (?:to|into)|"
-    r"turns (?:it )?into|corresponds to|"
-    r"(?:counterpart|equivalent) is|(?:maps|translates|converts|exports|writes|builds) (?:it|this block|"
-    r"the block) (?:(?:on|in)?to|as)|"
-    r"(?:represented|replaced|modell?ed) (?:by|as|with)|appears as|"
-    r"replaces it with|turns into|(?<=script )uses|(?<=bridge )uses|"
-    r"(?:implemented|realised|realized) (?:as|by|with)|emits) (?:an? |the )?(?:Simulink(?:['’]s)? )?(?:own |"
-    r"built-in )?(?P<name>(?!Simulink)[A-Z][\w-]*(?: [A-Z][\w-]*)*)"
+_CLAUSE_END = re.compile(
+    r"[;–—]|: (?!full|none|partial|complete)|,? \b(?:but|so|because|since|whereas|while|although|though|which|where|"
+    r"and(?= (?:it|the|its|inserts|builds|leaves|puts|reports|so|is|no|not)\b))\b|, (?:and|with|as)\b|,(?= not\b)"
 )
-_AS = Pattern(
-    r" (?:parameter |config |value )?(?:as|into|to|becomes|(?:maps|is mapped|goes|corresponds|translates) (?:on|"
-    r"in)?to|is (?:written|passed|stored|carried over|exported|copied) (?:to Simulink )?(?:as|to|into|in)|sets|→|"
-    r"->) (?:the |its |Simulink['’]s )*(?:block['’]s |Simulink )?(?:parameter )?(?P<name>\w+)"
+_FAILS = phrases(
+    r"(?:skip|ignor|drop|omit|refus|reject|discard|los[et]|lack|fail|unsupported|unavailable|impossible|missing|"
+    r"unable|left (?:out|behind)|leaves (?:\w+ ){0,3}(?:out|behind)|stays? behind|thrown away|disappear)\w*"
 )
-_PLACEHOLDER = Pattern(
-    r"(?:builds|gets|leaves|inserts|becomes|emits|creates|generates|replaced (?:by|with)|(?:exported|appears) as) "
-    r"(?:only |just )?an? (?:empty )?(?:placeholder|stub)|"
-    r"a (?:placeholder|stub) (?:takes|stands|is (?:built|inserted|generated|used))"
+_CARRIES = (
+    r"carr(?:y|ie[sd])|pass|transfer|export|map|translat|convert|bridged|cop(?:y|ie[sd])|preserv|surviv|"
+    r"writ|reach|go(?:es)?\b|travel|kept|keeps|forward|hand(?:s|ed)\b|mak\w+ it|c[oa]mes? (?:across|along|through)|"
+    r"ends? up|br(?:ing|ought)"
 )
-_LOST = Pattern(
-    r" (?:is (?:not (?:carried over|exported|transferred|mapped|passed)|dropped|lost|ignored)|"
-    r"has no (?:\w+ )?(?:counterpart|equivalent))"
+_CARRIED = phrases(rf"(?:{_CARRIES})\w*")
+_SUPPORTS = phrases(
+    r"(?:support|handl|cover|translat|convert|bridged|bridging|map(?:s|ped|ping)?\b|export|reproduc|know|"
+    r"(?<=no )(?:simulink )?bridge|(?<=a )(?:simulink )?bridge|carr\w+ (?:over|across)|transfer)\w*"
 )
-_CARRIED = Pattern(
-    r"(?:can be |is )(?:exported|converted|translated|bridged|transferred|carried over) (?:in)?to simulink(?=\.?$)|"
-    r"(?:maps?|mapped|converts?|converted|translate[sd]?|becomes|bridged|exported|replaced)\b[\w ]{0,24}? "
-    r"(?:native|built-in|equivalent|corresponding|matching|library) (?:simulink )?(?:library )?(?:block|counterpart|"
-    r"equivalent)|"
-    r"bridge (?:supports|handles|covers) (?:it|this block)|supported by the (?:simulink )?bridge"
+_THE_BLOCK = Pattern(
+    r"\b(?:(?:th(?:e|is) block|it)\b(?!'s)|this one|support\b|bridge\b|simulink (?:export|mapping))"
 )
-_NO_SAMPLE_TIME = Pattern(r"simulink's (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
-
-
-@recogniser("simulink bridge", BRIDGE)
-def bridge(reading: Reading) -> Iterator[Claim]:
-    text, entry = reading.lower, reading.block.bridge
-
-    def claim(
-        span: tuple[int, int], words: str, holds: bool, seen: str, topic: object = None, stance: object = None
-    ) -> Claim:
-        return Claim(
-            "bridge", span, words, lambda _: judged(holds, "the manifest's bridge entry", seen), topic, stance
-        )
-
-    found = _SUPPORT_PATTERN.search(text)
-    if found and len(text.split()) > 1:
-        denied = found.lastgroup != "none" and is_negated(text, found.start())
-        words = f"bridge support is {'not ' * denied}{found.lastgroup}"
-        yield claim(
-            found.span(),
-            words,
-            (found.lastgroup == entry.support) != denied,
-            f"support is {entry.support}",
-            None if denied else "bridge",
-            found.lastgroup,
-        )
-    configs = [each for each in reading.configs() if each.config]
-    found = _BECOMES.search(reading.text)
-    if (
-        found
-        and not any(each.end <= found.start() for each in configs)
-        and not is_negated(text, found.start())
-        and re.match(
-            r"(?:(?:in|under|when \w+ to|on export to) simulink,? )?(?:it|its|this|"
-            r"th(?:e|is) (?:\w+ )?(?:block|bridge|script|counterpart|"
-            r"equivalent)|maps|becomes)\b|" + re.escape(reading.block.title.lower()),
-            text,
-        )
-    ):
-        name = (entry.path or "").rpartition("/")[2]
-        is_right = entry.support != "none" and _squashed(found["name"]) in (
-            _squashed(name),
-            _LIBRARY_NAMES.get(name),
-        )
-        seen = f"it becomes {entry.path}" if entry.support != "none" else "it has no bridge"
-        yield claim(found.span(), f"it becomes {found['name']}", is_right, seen)
-    for each in configs:
-        found = _AS.match(reading.text, each.end)
-        if (
-            found
-            and each.config
-            and (f"<code>{found['name']}<" in reading.sentence.source or not found["name"].islower())
-        ):
-            actual = entry.parameters.get(each.config.name) or (
-                entry.sample_time_parameter if each.config == reading.names.sampling_time else None
-            )
-            yield claim(
-                (each.start, found.end()),
-                f"`{each.config.name}` becomes `{found['name']}`",
-                found["name"] == actual,
-                f"it becomes {actual or 'nothing'}",
-                ("bridge", each.config.name),
-                found["name"],
-            )
-        if each.config and (found := _LOST.match(text, each.end)):
-            is_rate = each.config == reading.names.sampling_time
-            actual = entry.sample_time_parameter if is_rate else entry.parameters.get(each.config.name)
-            words = f"`{each.config.name}` is not carried over"
-            yield claim((each.start, found.end()), words, not actual, f"it becomes {actual or 'nothing'}")
-    if found := _NO_SAMPLE_TIME.search(text):
-        has = entry.sample_time_parameter
-        yield claim(
-            found.span(),
-            found[0],
-            bool(has) != (found["no"] == "no"),
-            f"its sample time parameter is {has or 'absent'}",
-        )
-    if (found := _CARRIED.search(text)) and not _PLACEHOLDER.search(text):
-        is_bridged = not is_negated(text, found.start())
-        words = f"it has {'a' if is_bridged else 'no'} bridge"
-        yield claim(
-            found.span(), words, (entry.support != "none") == is_bridged, f"support is {entry.support}"
-        )
-    if (found := _PLACEHOLDER.search(text)) and not is_negated(text, found.start()):
-        yield claim(found.span(), "it has no bridge", entry.support == "none", f"support is {entry.support}")
-
-
+_PARTLY = phrases(
+    r"(?:partial(?:ly)?|partly|in part|incomplete|limited support|with (?:some )?(?:caveats|limitations))\b"
+)
+_FULLY = phrases(
+    r"(?:full|fully|complete|completely|exactly|entirely|lossless(?:ly)?|faithfully|"
+    r"with(?:out| no)(?: any)? (?:caveats?|limitations?|restrictions?|loss))\b"
+)
+_EVERY_CONFIG = Pattern(
+    r"\b(?:all|every|each|none|no)(?: of)?(?: the| its)?(?: block's)? (?:parameter|config|setting)s?\b"
+)
+_COUNTERPART = r"(?:counterpart|equivalent|analog(?:ue)?|twin|version of (?:it|this)|match(?:ing)?|corresponding|comparable|similar|such)"
+_EXISTS = Pattern(
+    rf"\b(?:has|have|is|are|offers?|provides?|ships?|includes?|lacks|know of|comes with|exists?)(?: with)? (?:an?|no|any|its own) "
+    rf"(?:[\w-]+ ){{0,3}}?(?:{_COUNTERPART}\b|block (?:that|which|like|for (?:it|this)|of this))|"
+    rf"^(?:an?|no) (?:[\w-]+ ){{0,2}}{_COUNTERPART}\b[\w ]* exists|"
+    r"\b(?:nothing|no \w+ block|no block)\b[\w' ]*\b(?:corresponds|matches|resembles|like (?:it|this))"
+)
+_NATIVE = Pattern(
+    r"\b(?:native|built-in|stock|standard|equivalent|corresponding|matching|library|real|own)(?: \w+){0,2} (?:block|counterpart|equivalent)"
+)
+_PLACEHOLDER = phrases(r"(?:place-?holder|stub|dummy|stand-in|empty (?:subsystem|shell))")
+_BECOMES = phrases(
+    r"(?:becom|map|translat|convert|bridged|export|turn|correspond|counterpart|equivalent|writ|buil|represent|replac|"
+    r"model(?:l?ed|s)|appear|use[sd]|implement|reali[sz]|emit|stands? in|insert|substitut|generat|shows? up|ends? up|comes? out|"
+    r"get|render|plac|put|creat|produc|swap)\w*"
+)
+_BLOCK_NAME = re.compile(
+    r"(?:\b(?:an?|the|to|into|onto|as|by|with|becomes|is) |Simulink['’]s )(?:Simulink(?:['’]s)? )?(?:(?:own|built-in|native|standard|plain) )*"
+    r"(?P<name>(?!Simulink|MATLAB workspace|CSV)[A-Z][\w-]*(?: [A-Z][\w-]*)*)(?! (?:parameter|object|setting|config|[A-Z])|[\w-])"
+)
+_IDENTIFIER = re.compile(
+    r"\b(?:[A-Za-z]\w*[A-Z\d_]\w*|[A-Z]\w*|[a-z]+(?= parameter)|(?<=as )[a-z]+(?=\.?$))\b"
+)
+_NOT_NAMES = frozenset(
+    [
+        "the",
+        "a",
+        "its",
+        "own",
+        "that",
+        "this",
+        "same",
+        "block",
+        "simulink",
+        "matlab",
+        "csv",
+        "is",
+        "well",
+        "no",
+    ]
+)
+_LINK = Pattern(
+    r"\b(?:as|to|into|onto|in|on|becomes?|sets?|is|feeds|fills|called|named|under|from|receives|gets|takes|holds)\b|→|->"
+)
+_SAMPLE_TIME = Pattern(r"simulink(?:'s)? (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
 # Simulink's library shows these two blocks under other names than its manual gives them.
 _LIBRARY_NAMES = {"In1": "inport", "Out1": "outport"}
 
 
+@recogniser("simulink bridge", BRIDGE)
+def bridge(reading: Reading) -> Iterator[Claim]:
+    text = reading.lower
+    if len(text.split()) == 1:
+        return
+    cuts = [0, *(at for found in _CLAUSE_END.finditer(text) for at in found.span()), len(text.rstrip("."))]
+    for span in list(pairwise(cuts))[::2]:
+        configs = [each for each in reading.configs() if span[0] <= each.start < span[1]]
+        # In "Operator is passed as Operator", the second is Simulink's name.
+        configs = [each for at, each in enumerate(configs) if not at or each.config != configs[at - 1].config]
+        for mention, following in zip(configs, [*configs[1:], None], strict=False):
+            start = span[0] if len(configs) == 1 else mention.start
+            yield from _of_a_config(reading, mention, (start, following.start if following else span[1]))
+        head = (span[0], configs[0].start if configs else span[1])
+        if not configs or re.search(r"\bwith $", text[slice(*head)]):
+            yield from next(filter(None, (list(read(reading, head)) for read in _OF_THE_BLOCK)), ())
+    if found := _SAMPLE_TIME.search(text):
+        has = reading.block.bridge.sample_time_parameter
+        seen = f"its sample time parameter is {has or 'absent'}"
+        yield decided("bridge", found.span(), found[0], bool(has) != (found["no"] == "no"), seen)
+
+
+def _is_denied(words: str) -> bool:
+    return is_denial(words) != bool(_FAILS.search(words))
+
+
+def _of_a_config(reading: Reading, mention: Mention, span: Span) -> Iterator[Claim]:
+    config, entry, words = mention.config, reading.block.bridge, reading.lower[slice(*span)]
+    if not config or re.match(r"\s*(?:when|if|unless|with(?! .* as ))\b|.*\breport", words):
+        return
+    is_rate = config == reading.names.sampling_time
+    actual = entry.parameters.get(config.name) or (entry.sample_time_parameter if is_rate else None)
+    seen = f"it becomes {actual or 'nothing'}"
+    names = [
+        name
+        for found in re.compile(r"\w+").finditer(reading.text, *span)
+        if (name := found[0]).lower() not in _NOT_NAMES
+        and not mention.start <= found.start() < mention.end
+        and not reading.lower.startswith((" block", "'s"), found.end())
+        and (
+            f"<code>{name}<" in reading.sentence.source
+            or (found.start() and _IDENTIFIER.match(found.string, found.start()))
+        )
+    ]
+    if names and _LINK.search(words) and not _is_denied(words):
+        name, said = actual if actual in names else names[-1], f"`{config.name}` becomes"
+        yield decided("bridge", span, f"{said} `{name}`", name == actual, seen, ("bridge", config.name), name)
+    elif not names and (_CARRIED.search(words) or _FAILS.search(words) or _EXISTS.search(words)):
+        is_carried = not _is_denied(words)
+        said = f"`{config.name}` is {'' if is_carried else 'not '}carried over"
+        # A bridge may honour a sampling time by other means than a parameter.
+        if actual or not (is_rate and is_carried and entry.support != "none"):
+            yield decided("bridge", span, said, bool(actual) == is_carried, seen)
+
+
+def _support(reading: Reading, span: Span, words: str, holds: bool, level: str | None = None) -> Claim:
+    seen = f"support is {reading.block.bridge.support}"
+    return decided("bridge", span, words, holds, seen, level and "bridge", level)
+
+
+def _level(reading: Reading, span: Span) -> Iterator[Claim]:
+    words = reading.lower[slice(*span)]
+    found = _PARTLY.search(words) or _FULLY.search(words)
+    if found and _SUPPORTS.search(words) and (_THE_BLOCK.search(words) or re.search("bridg|support", words)):
+        level, denied = (
+            "partial" if _PARTLY.search(words) else "full",
+            _is_denied(words.replace(found[0], "")),
+        )
+        # "It is skipped entirely" is no degree of support.
+        if not (denied and _FAILS.search(words)):
+            holds = (level == reading.block.bridge.support) != denied
+            said = f"bridge support is {'not ' * denied}{level}"
+            yield _support(reading, span, said, holds, None if denied else level)
+
+
+def _every_config(reading: Reading, span: Span) -> Iterator[Claim]:
+    words, entry, rate = reading.lower[slice(*span)], reading.block.bridge, reading.names.sampling_time
+    if (found := _EVERY_CONFIG.search(words)) and _CARRIED.search(words):
+        lost = [
+            each.name for each in reading.block.configs if each.name not in entry.parameters and each != rate
+        ]
+        seen = f"it carries over {', '.join(entry.parameters) or 'none'}"
+        if found[0].startswith("no") and not _FAILS.search(words):
+            yield decided("bridge", span, "no config is carried over", not entry.parameters, seen)
+        elif not _is_denied(words):
+            yield decided("bridge", span, "every config is carried over", not lost, seen)
+
+
+def _placeholder(reading: Reading, span: Span) -> Iterator[Claim]:
+    words = reading.lower[slice(*span)]
+    if (found := _PLACEHOLDER.search(words)) and not words.endswith("the ", 0, found.start()):
+        is_bridged = is_denial(words[: found.start()])
+        holds = (reading.block.bridge.support != "none") == is_bridged
+        yield _support(reading, span, f"it has {'a' if is_bridged else 'no'} bridge", holds)
+
+
+def _named_block(reading: Reading, span: Span) -> Iterator[Claim]:
+    words, entry = reading.lower[slice(*span)], reading.block.bridge
+    found = _BLOCK_NAME.search(f" {reading.text}", span[0], span[1] + 1)
+    is_of_it = re.search(
+        r"\b(?:its?|this|block|bridge|script|counterpart|equivalent|you)\b|^maps|^becomes", words
+    )
+    if not (found and _BECOMES.search(words) and (is_of_it or words.startswith(reading.block.title.lower()))):
+        return
+    # "That block converts its input to a Double", "it puts a Hold before each input".
+    if _is_denied(words) or re.search(
+        r"^ ?that block|\b(?:before|after|behind|in front|each|takes|just as|like)\b", words
+    ):
+        return
+    name = (entry.path or "").rpartition("/")[2]
+    is_named = _squashed(found["name"]) in (_squashed(name), _LIBRARY_NAMES.get(name))
+    is_bridged = entry.support != "none" or re.search(_COUNTERPART, words)
+    seen = f"it becomes {entry.path}" if entry.support != "none" else "it has no bridge"
+    yield decided("bridge", span, f"it becomes {found['name']}", is_named and bool(is_bridged), seen)
+
+
+def _counterpart(reading: Reading, span: Span) -> Iterator[Claim]:
+    words, path = reading.lower[slice(*span)], reading.block.bridge.path
+    if _EXISTS.search(words) and not re.search("bridge|script|generated|single", words):
+        has = not _is_denied(words)
+        said, seen = (
+            f"Simulink has {'a' if has else 'no'} counterpart",
+            f"its counterpart is {path or 'not named'}",
+        )
+        yield decided("bridge", span, said, bool(path) == has, seen)
+
+
+def _any_support(reading: Reading, span: Span) -> Iterator[Claim]:
+    words = reading.lower[slice(*span)]
+    is_native = _NATIVE.search(words) and _BECOMES.search(words)
+    if is_native or (_is_about_the_block(words) and (_SUPPORTS.search(words) or _FAILS.search(words))):
+        is_bridged = not (_is_denied(words) or (words.endswith("none") and not is_denial(words)))
+        holds = (reading.block.bridge.support != "none") == is_bridged
+        said = f"it has {'a' if is_bridged else 'no'} bridge"
+        yield _support(reading, span, said, holds, None if is_bridged else "none")
+
+
+_FRAME = re.compile(
+    r"\b(?:the|this|a|an|it|block|one|simulink|bridge|script|model|is|are|be|can|cannot|has|have|there|does|not|no|n't|"
+    r"by|to|into|in|for|of|at|all|yet|currently|how|available|possible|over|across|none|never|entirely|altogether|"
+    r"doesn't|isn't|can't|will|you|also)\b|\W"
+)
+
+
+def _is_about_the_block(words: str) -> bool:
+    """Whether it names nothing else that could be what is supported."""
+    for pattern in (_SUPPORTS, _FAILS):
+        words = re.sub(pattern.pattern, " ", words)
+    return not _FRAME.sub("", words.replace("n't", " not"))
+
+
 def _squashed(name: str) -> str:
     return re.sub(r"\W", "", name.lower())
+
+
+# The first that finds a claim has read the clause.
+_OF_THE_BLOCK: list[Callable[[Reading, Span], Iterator[Claim]]] = [
+    _placeholder,
+    _every_config,
+    _named_block,
+    _level,
+    _counterpart,
+    _any_support,
+]

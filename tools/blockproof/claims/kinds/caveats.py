@@ -20,7 +20,10 @@ _PROPERTIES = {
     r"run ?time|during|while))|"
     r"dynamic(?:ally allocated)? memory|uses? (?:no |the )heap",
     "in double precision": r"double[- ]precision|64-bit float\w*",
-    "tunable": r"tunable",
+    "tunable": r"tunable|(?:chang|adjust|tun|retun|set|alter|modifi|edit|overridd|pass|suppli)\w* (?:\w+ ){0,4}"
+    r"(?:at run-? ?time|as (?:\w+ )?arguments|on the fly|after (?:the )?export|"
+    r"without (?:re-?(?:export|generat|compil)|exporting)\w*)|"
+    r"(?:config|parameter|setting)s (?:\w+ ){0,2}(?:arguments|run-? ?time (?:parameters|inputs|arguments))",
     "real-time safe": r"real-?time[- ](?:safe|capable)|(?:safe|suitable) for (?:hard )?real-?time",
     "constant in time": r"constant[- ]time",
     "constant in memory": r"(?:constant|fixed|bounded)[- ](?:amount of )?(?:memory|space)|"
@@ -44,6 +47,8 @@ _OPPOSITES = {
     "deterministic": r"(?:results?|outputs?) (?:vary|varies|differs?) randomly",
     "numerically stable": r"numerically (?:unstable|fragile)",
     "allocating": r"allocation-free",
+    "tunable": r"baked|hard-?(?:coded|wired)|compile-time constants?|compiled in|"
+    r"(?:fixed|frozen) (?:at|when|on) (?:\w+ ){0,3}(?:export|generat)\w*",
     "thread-safe": r"thread-unsafe|only (?:\w+ ){0,3}from (?:one|a single) thread|from (?:one|a single) thread only|"
     r"single-threaded",
     "portable": r"platform-(?:dependent|specific)",
@@ -53,11 +58,7 @@ _WORDINGS = [*_PROPERTIES.items(), *_OPPOSITES.items()]
 _PROPERTY = phrases(rf"\b(?P<un>un|non)?(?:{'|'.join(f'({each})' for _, each in _WORDINGS)})\b")
 
 
-@recogniser(
-    "allocat synthesi unsynthesi nonsynthesi thread reentrant entrant determin nondetermin bit "
-    "differentiable tunable real constant fixed bounded numerically reproduc repeatab vectori lock portab "
-    "platform grow increase precision float dynamic heap random"
-)
+@recogniser([_PROPERTY])
 def caveats(reading: Reading) -> Iterator[Claim]:
     for found in _PROPERTY.finditer(reading.lower):
         if not reading.is_about_another(found.start()):
@@ -71,6 +72,15 @@ def caveats(reading: Reading) -> Iterator[Claim]:
                 *reading.setting.values(),
                 *(each.config.name for each in reading.configs() if each.config),
             )
+            if name == "tunable":
+                if not re.search("config|parameter|setting|tunable", reading.lower) and not reading.configs():
+                    continue
+                # "The configs are baked in" covers each of them, unless it makes an exception.
+                is_general = stance or not (
+                    topic[1:] or re.search(r"except|\bbut\b|other|most|some", reading.lower)
+                )
+                if re.search("export|generated", f"{reading.sentence.section} {reading.lower}"):
+                    topic = ("tunable in an export",) if is_general else (*topic, "alone")
             yield Claim(
                 "export",
                 found.span(),
@@ -81,7 +91,7 @@ def caveats(reading: Reading) -> Iterator[Claim]:
             )
 
 
-@recogniser("(", needs="run or banner")
+@recogniser([_ORDER], needs="run or banner")
 def complexity(reading: Reading) -> Iterator[Claim]:
     found, of = _ORDER.findall(reading.text), re.findall("time|memory|space", reading.lower)
     if len(found) == len(of) == 1 and reading.is_plain(0):

@@ -6,6 +6,7 @@ from functools import partial
 
 from blockproof.adapter.messages import Completed
 from blockproof.claims.bench import Bench, Probe, Unexercised, judged
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.terms import warm_steps
 from blockproof.claims.trials import CUES, REFUSALS, says_refused, tried
@@ -17,9 +18,11 @@ from blockproof.manifest import Config, Configs, display_condition
 _FRAME = re.compile(
     r"(?:set|select|choos|chose|pick|us(?:e|ing)|combin|together|both|option|choice|mode|value|input|port|caus|"
     r"result|trigger|rais|error|refus|reject|stop|abort|fail|run|simulation|accept|allow|permit|support|work|"
-    r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab)"
+    r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab|pair|mix|goes|take|handl|even|well|happ|cannot|together|block|only)"
 )
-_SUITS = re.compile(r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined)|available)\b")
+_SUITS = Pattern(
+    r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined|run|paired|mixed)|available|runs? with|goes with|takes|handles)\b"
+)
 _COMPARED = re.compile(
     rf" (?:is |must be |has to be |(?:must|may|can) ?not (?:be )?)?(?:(?P<above>{ABOVE})|{BELOW}) (?:the )?"
 )
@@ -35,7 +38,7 @@ _COLD = re.compile(
 )
 
 
-@recogniser(f"{CUES} work compatib incompatib combined used must", REFUSALS, needs="run")
+@recogniser([CUES, _SUITS, "must"], REFUSALS, needs="run")
 def combinations(reading: Reading) -> Iterator[Claim]:
     text, refused = reading.lower, says_refused(reading)
     if reading.body or reading.is_about_another(len(text) - 1):
@@ -59,7 +62,7 @@ def combinations(reading: Reading) -> Iterator[Claim]:
                     "refusal", whole, f"a run is refused when {found.string}", partial(_under, setting, True)
                 )
     yield from _compared(reading, refused)
-    if refused is None and (suits := _SUITS.search(text)):
+    if refused is None and not re.search(r"\bonly\b", text) and (suits := _SUITS.search(text)):
         refused = bool(suits["un"]) != is_negated(text, suits.start())
     elif reading.sentence.section == REFUSALS and re.search(r"\bnot\b|n't", text):
         return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -9,11 +10,13 @@ from typing import Any
 from blockproof.adapter.messages import Completed, Refused
 from blockproof.claims.bench import Bench, Probe, Running, Unexercised, untested
 from blockproof.claims.domains import Condition, Setup, elements, is_denied, read_conditions
+from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.trials import CUES, PUT_RIGHT, REFUSALS, Trial, says_refused, tried
 from blockproof.claims.variations import of_steps
 from blockproof.claims.vocabulary import Mention
+from blockproof.claims.wording import folded
 from blockproof.description.model import PARAMETERS
 from blockproof.manifest import Config, Configs
 from blockproof.values import display_value
@@ -38,7 +41,13 @@ _UNLESS = Pattern(
 _IS_A = Pattern(r" (?:is|are|takes|accepts) (?:an?|any|at|between|from|always)\b")
 # What follows these in a bullet is what a value does, not which values there are.
 _EFFECT = Pattern(r"\b(?:means?|inherits?|when|if|gives?|disables?|turns?|makes?|runs|selects?|default)\b")
-_LIMITS = Pattern(r"at (?:most|least)|(?<!rounded )up to|\bfrom\b|between")
+_LIMITS = Pattern(
+    r"at (?:most|least)|(?<!rounded )up to|\bfrom\b|between(?! (?:two )?(?:\w+ ){0,3}steps)|no (?:more|fewer|less) than"
+)
+_HOLDS = Pattern(
+    r" (?:holds|lists|takes|has|contains|runs|goes|spans|names|is|tops out at|starts at)(?: any\w*)?"
+    r" (?:at (?:most|least)|up to|from|no (?:more|fewer|less)|exactly|\w+ (?:numbers|entries|elements|values))\b"
+)
 _Signed = tuple[Condition, bool]
 
 
@@ -97,18 +106,17 @@ def _form(reading: Reading, config: Config, refused: bool | None) -> tuple[str, 
         )
     if refused is False and not must:
         return "required" if _LIMITS.search(text) else "allowed", start
+    is_held = _HOLDS.match(text, after) and not (reading.is_conditional or DEFAULT.search(text))
     is_own = config == reading.own_config and not _EFFECT.search(text, start)
     return (
         ("required", start)
-        if must or is_own or _IS_A.match(text, after) or text.startswith("valid")
+        if must or is_own or _IS_A.match(text, after) or is_held or text.startswith("valid")
         else None
     )
 
 
 @recogniser(
-    f"{CUES} must have has need requir should cannot can may only limit capped restrict range minim maxim "
-    "smallest largest lowest highest expect enough whole integer positive least most any shall bound "
-    "confined constrained lies handles",
+    [CUES, _MUST, _MAY, _IS_A, _HOLDS, "valid"],
     PARAMETERS,
     REFUSALS,
     needs="run",
@@ -190,10 +198,14 @@ def _accepts(
         return [each.holds(value, setup) == wanted for each, wanted in signed]
 
     if not elements(setup.usual):
-        fuller = (value for each, _ in signed for value in each.nearby(setup) if value and all(meets(value)))
-        setup = Setup(
-            max(fuller, key=lambda value: len(elements(value)), default=setup.usual), job.step_size, sizes
+        # An empty default shows no form, so take one from the config's own bullet, or else from these words.
+        told = read_conditions(
+            folded(bench.names.about(config)), 0, is_list=True, is_whole=False, exact=False
         )
+        fuller = [value for each in told if each.gives_form for value in each.nearby(setup)[:1]] or [
+            value for each, _ in signed for value in each.nearby(setup) if value and all(meets(value))
+        ]
+        setup = replace(setup, usual=max(fuller, key=lambda value: len(elements(value)), default=setup.usual))
     # "A positive integer" is one kind of value, and "zero or negative" two.
     is_one_phrase = all(after.span[0] - before.span[1] < 3 for (before, _), (after, _) in pairwise(signed))
     bad: dict[str, Any] = {}

@@ -1,5 +1,6 @@
 """Refusals that are about an input's form: a scalar, a row, a bus, too many columns."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -69,7 +70,9 @@ def forms(reading: Reading, refused: bool) -> Iterator[Claim]:
             )
     elif found := _FORM.search(text, reading.body):
         form, is_required = found["form"], bool(found["not"]) or "non" in found[0]
-        if form == "bus" and not is_required and place.type == "bus":
+        # "A bus of another learner" is not every bus.
+        is_some = text[found.end() :] not in ("", ".") or not re.search("an? bus$", found[0])
+        if form == "bus" and not is_required and place.type == "bus" and is_some:
             return
         refused = refused or "only" in found[0]
         words = (

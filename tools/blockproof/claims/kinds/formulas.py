@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from blockproof.claims.equations import Equation, copies, follows
+from blockproof.claims.equations import Equation, copies, follows_one
 from blockproof.claims.expressions import (
     Formula,
     Symbol,
@@ -24,7 +24,7 @@ from blockproof.manifest import Config, Configs, Term
 _MATHEMATICS = re.compile(r"[=←^²³/·×*+|√(<>≤≥]| [-−] ")
 _MARKUP = re.compile(r"\\[a-zA-Z]")
 _IS = Pattern(
-    r"(?:\b(?:is|as|by|equals|gives|computes?|returns?|uses?|outputs?|reports|becomes|to|of|means|yields|"
+    r"(?:\b(?:is|as|(?<!divided )(?<!multiplied )(?<!scaled )by|equals|gives|computes?|returns?|uses?|outputs?|reports|becomes|(?<!added )(?<!raised )(?<! e )to|(?:(?<=loss )|(?<=cost )|(?<=output )|(?<=a value )|(?<=penalty ))of|means|yields|"
     r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
 )
@@ -64,7 +64,7 @@ def _is_known(reading: Reading, name: str) -> bool:
     return meaning(reading.names, name) is not None
 
 
-def _formulas(reading: Reading) -> list[Formula]:
+def formulas_in(reading: Reading) -> list[Formula]:
     if not _MATHEMATICS.search(reading.text, reading.body) or _MARKUP.search(reading.text):
         return []
     text = " " * reading.body + reading.text[reading.body :]
@@ -101,14 +101,14 @@ def _stands_for(reading: Reading, formula: Formula) -> str | None:
 
 @recogniser("= ← ^ ² ³ / · × * + | √ < > ≤ ≥ − max min log ln exp sqrt abs -", needs="run")
 def displayed(reading: Reading) -> Iterator[Claim]:
-    formulas = _formulas(reading)
+    formulas = formulas_in(reading)
     if not formulas or reading.is_about_another(formulas[0].span[0]):
         return
     nearby, earlier = [*formulas], reading.earlier
     if earlier:
-        nearby = [*_formulas(earlier), *nearby]
+        nearby = [*formulas_in(earlier), *nearby]
     if reading.sentence.part == "banner":
-        nearby = [*(each for other in _lead_in(reading) for each in _formulas(other)), *nearby]
+        nearby = [*(each for other in _lead_in(reading) for each in formulas_in(other)), *nearby]
     definitions = {
         each.left.name: each for each in nearby if each.left and not _is_known(reading, each.left.name)
     }
@@ -130,7 +130,11 @@ def displayed(reading: Reading) -> Iterator[Claim]:
         # "reset = 1" and "loss = -1 until it is warm" are conditions and values, not formulas.
         if formula.right.symbols and not is_negated(reading.lower, formula.span[0]):
             equation = Equation(
-                left, formula.right, {name: each.right for name, each in definitions.items()}, setting
+                left,
+                formula.right,
+                {name: each.right for name, each in definitions.items()},
+                setting,
+                reading.is_conditional,
             )
             used = {each.name for each in formula.right.symbols}
             spans = [
@@ -243,5 +247,5 @@ def _claim(reading: Reading, span: Span, equation: Equation) -> Claim:
         "formula",
         span,
         f"`{equation.left.name}` follows {reading.text[slice(*span)]}{under}",
-        partial(follows, equation),
+        partial(follows_one, [equation]),
     )

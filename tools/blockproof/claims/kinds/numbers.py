@@ -1,35 +1,15 @@
-"""Defaults and counts in prose, against the manifest."""
+"""Counts and positions in prose, against the manifest."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
-from blockproof.claims.wording import NUMBER, is_negated, number, phrases
+from blockproof.claims.wording import NUMBER, is_negated, number
 from blockproof.description.model import EXPORT
 from blockproof.manifest import Config, Direction
-from blockproof.values import display_value, spells
 
-_DEFAULT = phrases(
-    r"(?<!'s )\bdefault(?:s|ing|ed)?\b|out of the box|unless (?:you )?(?:set|chang|specif|overrid|"
-    r"configur|told|say)\w*|"
-    r"(?:if|when) (?:\w+ ){0,3}(?:left )?(?:unset|unspecified|omitted|not (?:set|given|specified))|"
-    r"left (?:alone|unset|unchanged)|as (?:inserted|shipped)|(?:ships|comes) with|preset|factory|"
-    r"(?:if|when) you (?:leave it (?:alone|be|as it is|blank)|set nothing)|pre-?(?:configured|filled|selected)|"
-    r"a (?:new|fresh)(?:ly[ -]\w+)? (?:block|instance)|unless [\w ]{0,30}?(?:set|chosen|specified|given|selected|"
-    r"changed|overridden)\b|(?:if|when) (?:no|nothing) [\w ]{0,30}?(?:specified|given|set|chosen|selected|supplied|"
-    r"provided)|"
-    r"(?:if|when) you (?:do not|don't) (?:set|specify|choose|change|give|pick|touch)|"
-    r"(?:standard|stock|out-of-the-box) (?:value|setting|choice)|"
-    r"(?:when|as) (?:it is |the block is )?(?:first )?(?:placed|added|inserted|dropped|created)|on insertion|"
-    r"(?:is initially|initially set|initial (?:value|setting) of|starts (?:out |off )?(?:at|as)|"
-    r"to (?:begin|start) with)(?P<early>)"
-)
-_LITERAL = Pattern(rf'\[[^\[\]]*\]|""|{NUMBER}|\bempty\b')
-_IS_STATED = Pattern(r"(?: \w+)?(?: (?:is|are|of|equals|=|for|has)\b| ?[:,(=]|\.?$)")
-_WORD = Pattern(
-    r"(?:defaults to|default(?: \w+){0,2} is|is(?= [\w-]+ by default)) ([a-z][\w-]*)(?=\.?$| by default)"
-)
 _COUNT = Pattern(
     rf"(?P<count>{NUMBER}|\bno|\ba single|\ba pair of) (?P<sort>(?:(?:optional|required|mandatory|data|"
     r"signal|different|named|supported|export|code|possible|available|configurable|tunable|selectable|"
@@ -65,103 +45,25 @@ _CHOICES = (
     "design",
     "scheme",
 )
-
-
-@recogniser(
-    "leave nothing comes pre new fresh default box unless unset unspecified omitted left inserted ship "
-    "preset factory given specified chosen selected supplied provided standard stock placed added dropped "
-    "created insertion initial start begin you newly"
+_NOUNS = (
+    "input output port parameter config field target language element entries member signal column number component "
+    f"{' '.join(_CHOICES)} offer support choose select availab pick there has have among"
 )
-def defaults(reading: Reading) -> Iterator[Claim]:
-    text = reading.lower
-    cue = _DEFAULT.search(text)
-    if (
-        not cue
-        or reading.is_about_another(cue.start())
-        or text.startswith("(the default)", cue.start() - 5)
-        or is_negated(text, cue.start())
-    ):
-        return
-    named = [each for each in reading.configs(loosely=True) if each.start >= reading.body]
-    named = [each for each in named if not each.loose] or named
-    own = reading.own_config
-    config = own or (min(named, key=lambda each: abs(each.start - cue.start())).config if named else None)
-    # In "the default gain suits signals near 2", the number is not the default.
-    follows = next((each for each in named if each.start == cue.end() + 1), None)
-    if follows and cue[0] == "default" and not _IS_STATED.match(text, follows.end):
-        return
-    if cue["early"] is not None and not (
-        named and not named[0].places and not own and not reading.places("out")
-    ):
-        return
-    offered = list(reading.names.choices.named_in(text, reading.body))
-    offered = [
-        each for each in offered if not any(m.start <= each.span[0] < m.end and not m.loose for m in named)
-    ]
-    chosen = [each for each in offered if each.config == config]
-    if not (chosen or (config and (own or not named[0].loose))):
-        chosen = [each for each in reading.choices if each.span[0] >= reading.body]
-    choices = [(each.config, (each.span, each.value)) for each in chosen]
-    if choices:
-        stated = choices
-    elif config and not config.choices and config.default is not None:
-        # Where the default is null, prose tells what stands in for it.
-        stated = [
-            (config, (found.span(), reading.text[slice(*found.span())]))
-            for found in _LITERAL.finditer(text, reading.body)
-        ]
-        if isinstance(config.default, list) and len(config.default) > 1 and "[" not in text:
-            # "The labels 1, 2 and 3"
-            listed = list(re.finditer(r"-?\d+(?:\.\d+)?", text[reading.body :]))
-            whole = f"[{' '.join(each[0] for each in listed)}]"
-            stated = (
-                [(config, (cue.span(), whole))]
-                if len(listed) > 1
-                else [each for each in stated if each[1][1] == "empty"]
-            )
-        if isinstance(config.default, str) and config.default:
-            stated += [(config, (found.span(1), found[1])) for found in _WORD.finditer(text, reading.body)]
-        if config.default in ("auto", []) and not own:
-            # Its bullet may say what the default stands for.
-            told = " ".join(
-                each.text for each in reading.names.sentences if each.bullets[:1] == (config.name,)
-            )
-            stated = (
-                stated if all(value not in re.findall(r"[\w.-]*\w", told) for _, (_, value) in stated) else []
-            )
-    elif config and (word := _WORD.search(text, reading.body)) and named and not named[0].loose:
-        stated = [(config, (word.span(1), word[1]))] if config.choices else []
-    else:
-        return
-    if stated:
-        config, (span, value) = min(
-            stated, key=lambda each: min(abs(each[1][0][0] - cue.end()), abs(cue.start() - each[1][0][1]) + 2)
-        )
-        is_right = _spells(value, config.default)
-        span = (min(span[0], cue.start()), max(span[1], cue.end()))
-        actual = f"the default is `{display_value(config.default)}`"
-        yield decided(
-            "number",
-            span,
-            f"`{config.name}` defaults to {value}",
-            is_right,
-            actual,
-            ("default", config.name),
-            is_right or value,
-        )
-
-
-def _spells(text: str, value: object) -> bool:
-    if text.lower() == "empty":
-        return value in ([], "")
-    if isinstance(value, list) and len(value) == 1 and spells(text, value[0]):
-        return True
-    return spells(text, value) or bool(re.fullmatch(NUMBER, text.lower()) and number(text.lower()) == value)
+_BOUNDED = re.compile(
+    r"(?:least|most|than|up to|first|last|of the|each|every|other|any|per|between|\bto|\bor) $"
+)
+_IS = re.compile(
+    r"(?: (?:of|in|on) (?:the |its )?\w+(?: \w+)?)?,? (?:is|holds|carries|gives|contains|comes as|takes)(?: the| its| in the| on the)? "
+)
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_POSITION = Pattern(
+    rf"\b(?P<place>{'|'.join(_ORDINALS)}|last)(?: of the \w+)? (?:(?P<side>input|output)(?: port)?|(?P<part>element|entry|column|field))s?\b"
+)
 
 
 @recogniser(
-    "input output port parameter config field target language element entries choice option mode setting "
-    "variant alternative two three four five six seven eight nine ten eleven twelve 2 3 4 5 6 7 8 9"
+    f"{_NOUNS} & one two three four five six seven eight nine ten eleven twelve dozen no single pair only sole "
+    "0 1 2 3 4 5 6 7 8 9"
 )
 def counts(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
@@ -176,10 +78,7 @@ def counts(reading: Reading) -> Iterator[Claim]:
         count = {"no": 0.0, "a single": 1.0, "a pair of": 2.0}.get(found["count"])
         count = number(found["count"]) if count is None else count
         before = text[: found.start()]
-        if re.search(
-            r"(?:least|most|than|up to|first|last|of the|each|every|other|any|per|between|\bto|\bor) $",
-            before,
-        ) and not before.endswith("exports to "):
+        if _BOUNDED.search(before[-12:]) and not before.endswith("exports to "):
             continue
         if (
             (count < 2 and not (_HAS.search(before) and before))
@@ -218,15 +117,12 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
     """The counts that would be right."""
     block, noun, sort = reading.block, re.sub("(?<=ss)es$|(?<!s)s$", "", found["noun"]), found["sort"]
     if noun in ("input", "output", "port"):
-        if (
-            re.match(
-                r" (?:\w+s\b(?<!has)(?<!is)|for each|of each|until|before|at|on|per|when|while)",
-                reading.lower[found.end() :],
-            )
-            and not found["ports"]
-        ):
+        if re.match(
+            r" (?:\w+s\b(?<!has)(?<!is)|for each|of each|until|before|at|on|per|when|while)",
+            reading.lower[found.end() :],
+        ) and not (found["ports"] or DEFAULT.match(reading.lower, found.end() + 1)):
             return ()
-        if not _HAS.search(reading.lower[: found.start()]):
+        if not (_HAS.search(reading.lower[: found.start()]) or found["ports"]):
             return ()
         sides: dict[str, Direction | None] = {"input": "in", "output": "out", "port": None}
         ports = [each for each in block.ports if sides[noun] in (None, each.direction) and not each.external]
@@ -239,7 +135,7 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
             [optional]
             if "optional" in sort
             else [inserted, set_up]
-            if "required" in sort
+            if "required" in sort or DEFAULT.search(reading.lower)
             else [inserted, set_up, inserted + optional]
         )
     if noun in ("target", "language") and (
@@ -260,9 +156,38 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
         if signals:
             fixed = [shape for shape in signals[-1].shapes if all(isinstance(size, int) for size in shape)]
             return [int(shape[1]) * (1 if noun == "column" else int(shape[0])) for shape in fixed]
-    if config := _chooser(reading, noun, found):
+    if len(noun) > 2 and (config := _chooser(reading, noun, found)):
         is_an_output = reading.names.place(found["noun"], "out") and not _OFFERS.search(reading.lower)
         return () if is_an_output else [len(config.choices)]
     if noun in ("parameter", "config", "setting"):
         return [len(block.configs), len(block.configs) - bool(reading.names.sampling_time)]
     return ()
+
+
+@recogniser([_POSITION])
+def positions(reading: Reading) -> Iterator[Claim]:
+    """ "The first output is IsWarm", "Window is the second element of metrics"."""
+    text = reading.lower
+    for found in _POSITION.finditer(text, reading.body) if reading.is_plain(len(text) - 1) else ():
+        beside = [
+            each
+            for each in reading.mentions
+            if _IS.fullmatch(text, found.end(), each.start) or _IS.fullmatch(text, each.end, found.start())
+        ]
+        for place in (place for each in beside[:1] for place in each.places[:1]):
+            if found["side"]:
+                ports = reading.block.ports_for(
+                    place.port.enabled_when, "in" if found["side"] == "input" else "out"
+                )
+                orders = [[each.name for each in ports if not each.external]] * (
+                    place.name == place.port.name
+                )
+            elif found["part"] == "field":
+                orders = [[each.name for each in bus.fields] for bus in place.port.buses if place.field]
+            else:
+                orders = [list(place.port.elements)] * (place.element is not None)
+            at = -1 if found["place"] == "last" else _ORDINALS.index(found["place"])
+            if orders and not is_negated(text, found.start()):
+                holds = any(place.name in order[at:][:1] for order in orders)
+                seen = f"the order is {', '.join(orders[0])}"
+                yield decided("number", found.span(), f"`{place.name}` is the {found[0]}", holds, seen)

@@ -8,31 +8,37 @@ from functools import partial
 import numpy as np
 
 from blockproof.claims.bench import Bench, Probe, Unexercised, completed, judged, settled
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.terms import own_series, warm_steps
+from blockproof.claims.variations import with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, VALUE, is_negated, number, shown
 from blockproof.signals import Array
 
 _SLACK = 1e-9
+_OF_EACH = r" (?:in|of|for|across|over|along) (?:each|every|any|an?|one|the|all)(?: \w+){1,2}?"
 _VERB = (
-    r"(?: (?:output|values?|port|signal|field|entries|elements|(?:in|of|for) (?:each|every|an?) \w+))*(?: (?:is|are|"
+    rf"(?: (?:output|values?|port|signal|field|entries|elements|row|vector)|{_OF_EACH})*"
+    r"(?: (?:is|are|"
     r"always|all|will|be|can|only|ever|"
     r"lies?|stays?|remains?|falls?|ranges?|takes?|bounded|clipped|clamped|limited|normali[sz]ed|scaled|guaranteed|"
     r"confined|restricted|so|that|they|to|an?|value|number|probabilit(?:y|ies)|the|values?|either|just|exactly|at))+ "
 )
-_PROPERTY = re.compile(
-    rf"(?:{_VERB}|(?: (?:in|of|for) (?:each|every|an?) \w+)? )(?:(?:between|from) (?P<low>{NUMBER}) (?:and|"
+_PROPERTY = Pattern(
+    rf"(?:{_VERB}|(?: (?:output|values|entries|rows?|vector)|{_OF_EACH})* )(?:(?:between|from) (?P<low>{NUMBER}) (?:and|"
     rf"to) (?P<high>{NUMBER})|"
     r"(?:in|within|to)(?: the)?(?: range| interval)? \[(?P<left>-?[\d.]+), ?(?P<right>-?[\d.]+)\]|"
     rf"(?:never|cannot|no|not)(?: be| goes| go| gets| falls| drops| rises)? (?:(?P<negative>negative)|"
     rf"(?:{ABOVE}) (?P<most>{NUMBER})|(?:{BELOW}) (?P<least>{NUMBER})|(?P<never>{VALUE}))|"
     r"(?P<sign>non-?negative|(?:strictly )?positive|negative)|"
-    rf"(?:sums?|adds? up|summing) to (?P<sum>{NUMBER})|(?P<probability>(?:posterior |class )?probabilit(?:y|ies))|"
+    rf"(?:(?:sums?|adds?|summing|adding)(?: up)? to|totals?|comes? to) (?:exactly )?(?P<sum>{NUMBER})|"
+    r"(?P<opposite>equal and opposite|(?:negatives|opposites) of (?:each other|one another))|"
+    rf"(?P<probability>(?:posterior |class )?probabilit(?:y|ies))|"
     rf"(?P<set>{VALUE}(?:, {VALUE})*,? (?:or|and) {VALUE})|"
     rf"(?:(?<=always )|(?<=stays at )|(?<=remains at ))(?P<only>{VALUE})|"
     r"(?P<share>1/(?P<size>[a-z]))(?: for (?:each|every|all) \w+)?)(?=[.,;:]|$|"
-    r" (?:and|in|for every|at every|across|over)\b)"
+    r" (?:and|in|for|at every|across|over|once|when|if|after|as|with|without|unless)\b)"
 )
 _EXTREME = re.compile(
     r"\b(?:(?P<most>largest|larger|highest|higher|greatest|greater|maximum|maximal|top|arg ?max|maximi[sz]es)|"
@@ -59,21 +65,17 @@ def _subjects(reading: Reading) -> Iterator[tuple[int, int, Place]]:
         yield from [(*found.span(), results[0])] * (results[0].type not in ("bus", "any"))
 
 
-@recogniser(
-    "between from range interval within [ never cannot negative nonnegative positive sum add probabilit only "
-    "either always stays remains / or",
-    needs="run",
-)
+@recogniser([_PROPERTY], needs="run")
 def invariants(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     for start, end, place in _subjects(reading) if _PROPERTY.search(text) else ():
         found = _PROPERTY.match(text, end)
-        if not found or not reading.is_plain(start) or is_negated(text, start):
+        if not found or not reading.is_usual(start) or is_negated(text, start):
             continue
         # "Each row of score sums to 1" has no other verb, but "a weight between 0 and 1" claims nothing.
         if found.start(found.lastgroup or 0) > end + 1 or found["sum"]:
             words = f"`{place.name}`{reading.text[slice(*found.span())]}"
-            test = partial(_always, place, found, "column" in text, reading.setting)
+            test = partial(_always, place, found, reading)
             yield Claim("formula", (start, found.end()), words, test)
 
 
@@ -87,9 +89,9 @@ def _breaks(found: re.Match[str], by_column: bool, values: Array) -> Array:
         return outside(number(low), number(found["high"] or found["right"]))
     if found["probability"]:
         return outside(0, 1)
-    if found["sum"]:
+    if found["sum"] or found["opposite"]:
         sums = values.sum(axis=1 if by_column or values.shape[2] == 1 else 2)
-        return np.extract(abs(sums - number(found["sum"])) > _SLACK, sums)
+        return np.extract(abs(sums - number(found["sum"] or "0")) > _SLACK, sums)
     if found["never"]:
         return values[np.isclose(values, number(found["never"]), rtol=0, atol=0, equal_nan=True)]
     if found["share"]:
@@ -105,17 +107,32 @@ def _breaks(found: re.Match[str], by_column: bool, values: Array) -> Array:
     )
 
 
-def _always(
-    place: Place, found: re.Match[str], by_column: bool, setting: dict[str, str], bench: Bench
-) -> Probe:
-    jobs, count = bench.jobs(setting, place), 0
+def _always(place: Place, found: re.Match[str], reading: Reading, bench: Bench) -> Probe:
+    """Some rigs may not meet a condition, so under one it is enough that one rig bears the claim out."""
+    jobs, count, faults = bench.jobs(reading.setting, place), 0, []
+    for field in bench.names.places:
+        # "With no score transform" speaks of the bus's ScoreTransform.
+        words = " ?".join(map(re.escape, re.findall("[A-Z]?[^A-Z]+", field.field or ""))).lower()
+        if (
+            words
+            and field.port.direction == "in"
+            and re.search(rf"\b(?:no|without(?: an?y?)?) {words}", reading.lower)
+        ):
+            jobs = [with_value(job, field, range(job.steps), 0) for job in jobs]
     for job, outputs in zip(jobs, (yield from completed(*jobs)), strict=True):
         values = own_series(job, outputs, place)
         # A number may have a placeholder until the block is warm, but a flag has none.
-        for step in np.flatnonzero(warm_steps(bench.names, job, outputs) | (place.type == "bool")).tolist():
-            if len(wrong := _breaks(found, by_column, values[step : step + 1])):
-                return judged(False, "a recorded run", f"`{place.name}` gives {shown(wrong[0])}", step)
-            count += 1
+        steps = np.flatnonzero(warm_steps(bench.names, job, outputs) | (place.type == "bool")).tolist()
+        for step in steps:
+            if len(wrong := _breaks(found, "column" in reading.lower, values[step : step + 1])):
+                faults.append(
+                    judged(False, "a recorded run", f"`{place.name}` gives {shown(wrong[0])}", step)
+                )
+                break
+        else:
+            count += len(steps)
+    if faults and not (count and reading.is_conditional):
+        return faults[0]
     if not count:
         raise Unexercised("no rig becomes warm")
     return judged(True, "the recorded runs", f"it held at {count} steps")
@@ -126,7 +143,7 @@ def best_of_a_row(reading: Reading) -> Iterator[Claim]:
     """ "The label is the class with the largest score." """
     text, symbols = reading.lower, reading.block.symbols
     picks, extreme = _PICKS.search(text), _EXTREME.search(text)
-    if not (picks and extreme) or not reading.is_plain(picks.start()):
+    if not (picks and extreme) or not reading.is_usual(picks.start()):
         return
     named = list(_subjects(reading))
     chosen = [place for _, _, place in named if all(shape[1] == 1 for shape in place.shapes)]

@@ -41,7 +41,10 @@ _GENERAL: list[tuple[str, str]] = [
     ("kind", r"wrong (?:kind|type|sort) of signal"),
     (
         "lacks",
-        r"lacks (?:one of|a field|any of)|(?:field|signal) is (?:missing|absent)|(?:is )?missing (?:a field|one of)",
+        r"(?:lacks|missing|without) (?:one of|an? (?:\w+ )?(?:field|signal)|any of)|"
+        r"(?:missing|absent|unknown|non-?existent|misspel\w+) (?:bus )?(?:field|signal name)|"
+        r"(?:field|signal|name)s? (?:\w+ ){0,5}?(?:missing|absent|lacks|"
+        r"(?:not|\w+n't) (?:have|carry|contain|exist|present|found|on the bus|in the bus))",
     ),
     (
         "shape",

@@ -1,81 +1,58 @@
-"""Arithmetic in words: "y is twice the input", "it passes u through unchanged"."""
+"""Formulas in words: "y is twice the input", "it passes u through unchanged"."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 
-from blockproof.claims.equations import Equation, copies, follows
-from blockproof.claims.expressions import Symbol, expression
+from blockproof.claims.arithmetic import readings
+from blockproof.claims.equations import Equation, copies, follows_one
+from blockproof.claims.expressions import Expression, Symbol, expression, of_symbol
+from blockproof.claims.kinds.formulas import formulas_in
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import NUMBER, STEP, is_negated, number
+from blockproof.claims.wording import NUMBER, STEP, clause_start, is_negated, number, phrases
 
-# An operand is written @ once it has been found, and its symbol goes in {}.
-_OF = r"(?:the |an? )?(?:element-?wise )?"
-_PHRASES = [
-    (rf"{_OF}(?:negative|negation|opposite) of @|minus @|@,? negated|the negated @", "-{}"),
-    (r"(?:twice|double) @|@,? doubled", "2*{}"),
-    (r"half(?: of)? @|@,? halved", "{}/2"),
-    (rf"{_OF}(?:absolute value|magnitude|modulus) of @", "abs({})"),
-    (rf"{_OF}square root of @", "sqrt({})"),
-    (rf"{_OF}square of @|@,? squared", "{}^2"),
-    (rf"{_OF}sign of @", "sign({})"),
-    (rf"{_OF}(?:reciprocal|inverse) of @", "1/{}"),
-    (rf"{_OF}(?:complement|logical negation) of @", "1-{}"),
-    (r"@,? rounded to (?:the nearest|an?) (?:integer|whole number)", "floor({}+0.5)"),
-    (rf"{_OF}sum of @ and @|@ plus @", "{}+{}"),
-    (rf"{_OF}absolute (?:difference|error) (?:between|of) @ and @", "abs({}-{})"),
-    (rf"{_OF}squared (?:difference|error) (?:between|of) @ and @", "({}-{})^2"),
-    (rf"{_OF}difference (?:between|of) @ and @|@ minus @", "{}-{}"),
-    (rf"{_OF}(?:dot |inner )?product of @ (?:and|with) @|@ (?:times|multiplied by|scaled by) @", "{}*{}"),
-    (r"@ (?:divided by|over) @", "{}/{}"),
-    (rf"{_OF}(?:average|mean) of @ and @", "({}+{})/2"),
-    (rf"{_OF}(?:larger|greater|maximum) of @ and @", "max({},{})"),
-    (rf"{_OF}(?:smaller|lesser|minimum) of @ and @", "min({},{})"),
-    (
-        r"(?:the same as |equal to |identical to |an? (?:exact )?copy of )?@(?:,? unchanged| itself|"
-        r",? with(?: no|out) delay)?",
-        "{}",
-    ),
-]
-_PATTERNS = [(re.compile(rf"(?:{words})\.?$"), formula) for words, formula in _PHRASES]
-_IS = re.compile(
-    r"(?: (?:output|value|port|signal|field|loss|option))*(?: always)? (?:is|equals|gives|computes|returns|outputs|"
-    r"emits|reports|carries|records|mirrors|copies)(?: (?:always|just|simply|exactly|"
-    r"(?:computed|defined|given) (?:as|by)))* "
+_MOST_OPERANDS = 8
+_IS = phrases(
+    r"(?:is|are|equals?|gives?|computes?|returns?|outputs|emits|reports|carries|records|mirrors|copies|takes|uses|"
+    r"measures|charges|costs|yields|produces|calculates|means|becomes|holds|shows|"
+    r"(?:works out|comes(?: out)?|amounts|evaluates|reduces) (?:to|as|at))"
+    r"(?: (?:always|just|simply|exactly|(?:comput|defin|calculat|obtain|work|form|tak|giv|found)\w*(?: out)? (?:as|by)))* |"
+    r"(?=(?:adds|subtracts|multiplies|scales|divides|negates|doubles|halves|squares) )"
+)
+_END = re.compile(
+    r"[;:]|,? (?:where|with|when|so|which|for|at (?:each|every)|under|if|once|and|as)\b| \(|\.?$"
 )
 _THE_OUTPUT = re.compile(
-    r"(?:the|its|each) (?:(?:recorded|logged|emitted|predicted) (?:value|signal|response)|output|result|prediction)|"
-    r"(?:the|this) block(?= (?!is))|it(?= (?!is))"
+    r"\s*(?:(?:the|its|each) (?:(?:recorded|logged|emitted|predicted) (?:value|signal|response)|output|result|prediction)|"
+    r"(?:(?:the|this) block|it)(?= (?!is))|$)"
 )
-_OPERAND = re.compile(
-    r"(?:(?:the|its) )?(?:(?P<now>current|present)|(?P<before>previous|preceding|last))(?: (?:inputs?|one|sample))?\b|"
-    rf"(?:the|its) input\b|(?P<number>{NUMBER})"
+_ASIDE = re.compile(
+    r"(?:'s)?(?: (?:output|value|port|signal|field|loss|metric|option|choice|function|setting|always|then|simply|just))*"
+    r"(?: (?:of|for|at|on) (?:an?|one|each|every|the|a single)(?: \w+){1,2})? ?"
 )
-_PASSES = re.compile(
+_AN_INPUT = rf"(?:inputs?(?: value| sample)?|one|sample|{STEP}'s input)"
+_INPUT = Pattern(
+    rf"\b(?:(?:current|present|this|new|latest)(?: {_AN_INPUT})?|"
+    rf"(?P<before>(?:previous|preceding|last)(?: {_AN_INPUT})?|(?:input|one) before(?: it)?)|input)\b"
+)
+_NUMBER = Pattern(NUMBER)
+_TRUE_CLASS = r"(?:the |its )?(?:true|actual|correct|right|own)[ -](?:class|label)"
+_PREDICTION = Pattern(r"\b(?:(?:model's )?prediction|predicted(?: value| response| one)?|fitted value)\b")
+_ERROR = Pattern(r"\b(?:prediction )?(?:error|residual)\b(?! between| of)")
+_PASSES = Pattern(
     r"\b(?:(?:pass|feed|forward|cop(?:y|ie))(?:e?s)? (?:its |the )?\w+|"
     r"(?:input|\w) (?:is )?(?:pass|fed|forward|copi)\w*)"
     r" (?:(?:straight|directly|right) (?:through|to)|through|(?:to (?:the )?\w+ )?(?:unchanged|unmodified|as is))\b|"
     r"^(?:records|logs) (?:a|the|its) (?:signal|input)\b"
 )
-_ROUNDS = re.compile(
+_ROUNDS = Pattern(
     r"(?:the )?(?:input|values?) (?:is|are) rounded to (?:the nearest|an?) (?:integer|whole number)"
 )
-_ACTIONS = {
-    "adds @ to @": "{}+{}",
-    "subtracts @ from @": "-{}+{}",
-    "multiplies @ by @": "{}*{}",
-    "scales @ by @": "{}*{}",
-    "divides @ by @": "{}/{}",
-    "negates @": "-{}",
-    "doubles @": "2*{}",
-    "halves @": "{}/2",
-    "squares @": "{}^2",
-}
-_ACTS = re.compile(rf"(?:it |th(?:e|is) block )?({'|'.join(each.split()[0] for each in _ACTIONS)}) ")
-_AT_FIRST = re.compile(rf"\b(?:first {STEP}|initially|at the start)")
-_LATE = re.compile(r"delay(?:ed)? (?:by|of)|late|previous|next|after")
+_AT_FIRST = Pattern(rf"\b(?:first {STEP}|initially|at the start)")
+_LATE = Pattern(r"delay(?:ed)? (?:by|of)|late|previous|next|after")
 
 
 def _only_input(reading: Reading) -> Place | None:
@@ -92,85 +69,107 @@ def _only_output(reading: Reading) -> Place | None:
     )
 
 
-def _operands(reading: Reading, start: int) -> tuple[str, list[str]]:
-    """The text from ``start`` with @ for each operand, and their symbols."""
-    found: dict[Span, str] = {}
+def _described_terms(reading: Reading) -> Iterator[tuple[Span, Expression]]:
+    """Terms in the words that stand for them: "the true class's score", "the prediction", "the error"."""
+    text, names = reading.lower, reading.names
+    responses = [each.name for each in names.inputs if re.search("response|label", names.about(each))]
+    for name, term in reading.block.terms.items():
+        if term.classes:
+            signal = (
+                rf"(?:{re.escape(term.signal.lower())}{'|posterior|probability' * (term.by == 'column')})"
+            )
+            words = rf"{_TRUE_CLASS}(?:'s)? {signal}|{signal} (?:of|for|(?:given|assigned) to) {_TRUE_CLASS}"
+            yield from ((found.span(), of_symbol(name)) for found in re.finditer(words, text))
+        elif any(
+            f"{name} {word} predict" in each.text
+            for each in names.sentences
+            for word in ("its", "the", "is the")
+        ):
+            for found in _ERROR.finditer(text) if responses else ():
+                yield found.span(), expression(f"{responses[0]}-{name}")
+            yield from ((found.span(), of_symbol(name)) for found in _PREDICTION.finditer(text))
+
+
+def _operands(reading: Reading) -> Iterator[tuple[Span, Expression]]:
+    """Where two overlap, the earlier here is the one meant."""
+    yield from ((each.span, each.right) for each in formulas_in(reading) if not each.left)
+    yield from _described_terms(reading)
+    for word in re.finditer(r"\w+", reading.text):
+        if word[0] in reading.block.terms:
+            yield word.span(), of_symbol(word[0])
     for each in reading.mentions:
         place, config = each.place(), each.config
-        if each.start >= start and place and place.type != "bus":
-            found[each.start, each.end] = place.name
-        elif each.start >= start and config and type(config.default) in (int, float):
-            found[each.start, each.end] = reading.text[each.start : each.end].split()[0]
-    for word in re.compile(r"\w+").finditer(reading.text, start):
-        if word[0] in reading.block.terms:
-            found.setdefault(word.span(), word[0])
-    for other in _OPERAND.finditer(reading.lower, start):
-        if other["number"]:
-            found.setdefault(other.span(), f"({number(other[0])})")
-        elif source := _only_input(reading):
-            found.setdefault(other.span(), f"{source.name}(k-{int(bool(other['before']))})")
-    text, symbols = "", []
-    for (first, last), symbol in sorted(found.items()):
-        if first >= start:
-            text += re.sub(r"(?:the |its )$", "", reading.lower[start:first]) + "@"
-            symbols.append(symbol)
-            start = last
-    return text + reading.lower[start:], symbols
+        if place and place.type != "bus":
+            yield (each.start, each.end), of_symbol(place.name)
+        elif config and type(config.default) in (int, float):
+            yield (each.start, each.end), of_symbol(config.name)
+    if source := _only_input(reading):
+        for found in _INPUT.finditer(reading.lower):
+            yield found.span(), of_symbol(source.name, int(bool(found["before"])))
+    for found in _NUMBER.finditer(reading.lower):
+        if not reading.lower.startswith(("-half", " half"), found.end()):
+            yield found.span(), expression(str(number(found[0])))
 
 
-def _results(reading: Reading) -> Iterator[tuple[int, str]]:
-    """Where each subject ends, and the symbol that it stands for."""
-    yield from ((each.end, place.name) for each in reading.mentions if (place := each.place("out")))
+def _equations(reading: Reading, left: str, span: Span) -> list[Equation]:
+    """Each way to read these words as what ``left`` is."""
+    operands: dict[Span, Expression] = {}
+    for (first, last), operand in _operands(reading):
+        if span[0] <= first and last <= span[1] and not any(a < last and first < b for a, b in operands):
+            operands[first, last] = operand
+    symbols = {each.name for operand in operands.values() for each in operand.symbols}
+    is_displayed = any(each.span == span for each in formulas_in(reading))
+    if not symbols - {left} or is_displayed or len(operands) > _MOST_OPERANDS:
+        return []
+    phrase, at, definitions = "", span[0], {}
+    for index, (first, last) in enumerate(sorted(operands)):
+        definitions[name := f"operand{index}"] = operands[first, last]
+        phrase, at = f"{phrase}{reading.lower[at:first]}{{{name}}}", last
+    return [
+        Equation(Symbol(left), expression(each), definitions, reading.setting, reading.is_conditional)
+        for each in readings(phrase + reading.lower[at : span[1]])
+    ]
+
+
+def _result(reading: Reading, verb: int) -> str | None:
+    """The symbol that the verb's subject stands for."""
+    text, start = reading.lower, clause_start(reading.lower, verb)
+    subjects = [(each.end, place.name) for each in reading.mentions if (place := each.place("out"))]
     if result := reading.chosen_result:
-        yield from ((each.span[1], result) for each in reading.choices if each.config.name in reading.setting)
-    if (found := _THE_OUTPUT.match(reading.lower)) and (only := _only_output(reading)):
-        yield found.end(), only.name
+        named = (each.span[1] for each in reading.choices if each.config.name in reading.setting)
+        words = re.finditer(rf"\b(?:{re.escape(result.lower())}|loss|metric|observation|row)\b", text)
+        subjects = [(end, result) for end in (*named, *(each.end() for each in words))] + subjects
+    if (found := _THE_OUTPUT.match(text[: verb + 3], start)) and (only := _only_output(reading)):
+        subjects.append((found.end(), only.name))
+    return next((name for end, name in subjects if start <= end and _ASIDE.fullmatch(text, end, verb)), None)
 
 
-@recogniser(
-    "is equals gives computes returns outputs emits reports carries records mirrors copies", needs="run"
-)
+@recogniser([_IS], needs="run")
 def in_words(reading: Reading) -> Iterator[Claim]:
-    if reading.body or not reading.is_plain(len(reading.lower) - 1):
+    text = reading.lower
+    if reading.body or not reading.is_usual(len(text) - 1):
         return
-    for end, left in _results(reading):
-        verb = _IS.match(reading.lower, end)
-        if not verb or is_negated(reading.lower, verb.end()):
-            continue
-        text, symbols = _operands(reading, verb.end())
-        formula = next((formula for pattern, formula in _PATTERNS if pattern.match(text)), None)
-        if formula and any(each[0] != "(" and each != left for each in symbols):
-            span = (verb.end(), len(reading.lower.rstrip(".")))
-            equation = Equation(Symbol(left), expression(formula.format(*symbols)), {}, reading.setting)
-            yield Claim(
-                "formula", span, f"`{left}` is {reading.text[slice(*span)]}", partial(follows, equation)
-            )
-            return
+    for verb in _IS.finditer(text):
+        left = None if is_negated(text, verb.end()) else _result(reading, verb.start())
+        ends = [each.start() for each in _END.finditer(text, verb.end())] if left else []
+        # "And" and a comma may be inside the phrase, so the longest that can be read is the one meant.
+        for end in reversed(ends[:6]):
+            if re.match(r",? (?:and|with) (?!\w+ (?:is|the|being)\b)|, (?:then|but|\w+ed)\b", text[end:]):
+                continue
+            if left and (equations := _equations(reading, left, span := (verb.end(), end))):
+                words = f"`{left}` {'is ' * bool(verb[0])}{reading.text[slice(*span)]}"
+                yield Claim("formula", span, words, partial(follows_one, equations))
+                return
 
 
-@recogniser(
-    "pass feed fed forward cop record log rounded " + " ".join(each.split()[0] for each in _ACTIONS),
-    needs="run",
-)
+@recogniser([_PASSES, _ROUNDS], needs="run")
 def passes_through(reading: Reading) -> Iterator[Claim]:
     text, source, result = reading.lower, _only_input(reading), _only_output(reading)
     if not (source and result):
         return
-    if (found := _ACTS.match(text)) and reading.is_plain(0):
-        phrase, symbols = _operands(reading, found.end())
-        if formula := _ACTIONS.get(f"{found[1]} {phrase.rstrip('.')}"):
-            equation = Equation(
-                Symbol(result.name), expression(formula.format(*symbols)), {}, reading.setting
-            )
-            yield Claim(
-                "formula",
-                (found.start(1), len(text) - 1),
-                f"it {text[found.start(1) :]}",
-                partial(follows, equation),
-            )
     if found := _ROUNDS.match(text):
         equation = Equation(Symbol(result.name), expression(f"floor({source.name}+0.5)"), {}, {})
-        yield Claim("formula", found.span(), f"`{result.name}` is rounded", partial(follows, equation))
+        yield Claim("formula", found.span(), f"`{result.name}` is rounded", partial(follows_one, [equation]))
     found, at_first = _PASSES.search(text), bool(_AT_FIRST.search(text))
     if not found or _LATE.search(text):
         return

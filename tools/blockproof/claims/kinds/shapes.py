@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
+from blockproof.claims.subjects import size_symbols
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import NUMBER, is_negated, number
 from blockproof.description.model import PORTS
@@ -13,18 +14,20 @@ from blockproof.manifest import Shape, display_shape
 
 _SIZE = r"(\d{1,6}|[A-Za-z]|rows|columns)"
 _SHAPE = Pattern(
-    rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?:[ -]by[ -]| ?× ?| x |(?<=\d)x){_SIZE}\b"
+    rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?: by |-by-| ?× ?| x |(?<=\d)x){_SIZE}\b"
 )
 _FORM = Pattern(
     r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply)? (?:an?|"
     rf"one) (?:single )?(?:(?:(?P<length>{NUMBER})|[a-z])-element )?(?P<form>scalar|row|column|vector|"
     r"number\b(?= ?[.,]))(?! (?:of distinct|or|for each)\b)"
 )
-_ONE_PER = Pattern(r"\b(?:one|a) (?P<axis>row|column) (?:per|for each|for every) (?P<noun>\w+)")
-_GROWS = Pattern(
-    r"\b(?:one|an?|a separate) (?P<axis>entry|element|value|row|column|number|flag|code) (?:per|for each|for every) "
-    r"(?:observation|predictor|feature|class|row|value|element|input|learner)"
+_ONE_PER = Pattern(
+    r"\b(?:(?:one|an?|a separate) (?P<axis>row|column|entry|element|value|number|flag|code|\w+(?= per))"
+    r" (?:per|for each|for every)|as many (?P<many>row|column|entrie|element|value)s as(?: there are)?(?: the)?) "
+    r"(?:\w+ed )?(?P<noun>\w+)|"
+    r"\b(?:an?|one) (?P<what>\w+) (?:in each|per|to a) (?P<each>row|column)\b"
 )
+_GROWING = ("observation", "predictor", "feature", "class", "row", "value", "element", "input", "learner")
 _SIZED = Pattern(
     rf"(?:has|have|with|and|is(?= \w+ \w+ (?:wide|tall|high|long))) (?:exactly |only |just )?(?P<size>{NUMBER}|"
     r"a single|[A-Zn]) (?P<axis>row|column)s?\b(?! (?:per|for))"
@@ -34,23 +37,21 @@ _LONG = Pattern(
     r"\blength (?P<length>[B-HJ-Zn])(?=[.,;]|$)"
 )
 _SAME_SHAPE = Pattern(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
-_MAY_BE_SHAPE = re.compile(r"[\[×]|by[ -]\w\b|x ?\w\b|by[ -](?:\d|rows|col)|x ?\d")
 _CONDITIONAL = Pattern(
     r"\b(?:when|if|for(?! each| every)|^with|with(?= [\w ]+ (?:on|off|set)\b)|unless|by default|without)\b"
 )
 
 
-@recogniser("[ by × 1x 2x 3x x scalar row column vector single per same entr element separate length")
+@recogniser([_SHAPE, _FORM, _ONE_PER, _SIZED, _LONG, _SAME_SHAPE])
 def shapes(reading: Reading) -> Iterator[Claim]:
     if (
         reading.own_config
         or reading.sentence.section.startswith("When a run")
-        or re.search(r"refus|reject|default|must", reading.lower)
+        or ("default" in reading.lower and reading.configs(loosely=True))
+        or re.search(r"refus|reject|must", reading.lower)
     ):
         return
-    text = reading.lower
-    is_counted = " per " in text or " for e" in text
-    for found in _SHAPE.finditer(reading.text, reading.body) if _MAY_BE_SHAPE.search(reading.text) else ():
+    for found in _SHAPE.finditer(reading.text, reading.body):
         # The list rules have read a bracketed shape in a port's own bullet.
         is_listed = found[1] and reading.sentence.section == PORTS and reading.own_place
         place = None if is_listed else _shaped(reading, found.span())
@@ -61,23 +62,14 @@ def shapes(reading: Reading) -> Iterator[Claim]:
             # [x,z] may be a vector's contents.
             if any(isinstance(size, int) or size in shape for size in said for shape in place.shapes):
                 yield _shape_claim(reading, found.span(), place, display_shape(said), [said])
-    for found in _ONE_PER.finditer(reading.lower, reading.body) if is_counted else ():
-        counted = [size for size, name in reading.block.symbols.items() if found["noun"] in str(name).lower()]
-        if len(counted) == 1 and (place := _shaped(reading, found.span())):
-            said = (counted[0], "*") if found["axis"] == "row" else ("*", counted[0])
-            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
-    for found in _GROWS.finditer(reading.lower, reading.body) if is_counted else ():
-        # What the noun counts may be any size, but it is not a fixed one.
-        place, axis = _shaped(reading, found.span()), {"row": [0], "column": [1]}.get(found["axis"], [0, 1])
-        if place and all(shape[each] == 1 for shape in place.shapes for each in axis):
-            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [])
-    for found in _SIZED.finditer(reading.text, reading.body) if "row" in text or "column" in text else ():
+    yield from _one_for_each(reading)
+    for found in _SIZED.finditer(reading.text, reading.body):
         if place := _shaped(reading, found.span()):
             size = found["size"] if len(found["size"]) == 1 and found["size"].isalpha() else None
             count = size or (1 if "single" in found["size"] else int(number(found["size"])))
             said = (count, "*") if found["axis"] == "row" else ("*", count)
             yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [said])
-    yield from _alike(reading) if "same" in text else ()
+    yield from _alike(reading)
     for found in _FORM.finditer(reading.lower, reading.body):
         if place := _shaped(reading, found.span()):
             length = int(number(found["length"])) if found["length"] else "*"
@@ -90,12 +82,28 @@ def shapes(reading: Reading) -> Iterator[Claim]:
             is_single = set(place.shapes) == {(1, 1)} and found["form"] in forms and length != 1
             shaped = [] if is_single else forms.get(found["form"], [(1, 1)])
             yield _shape_claim(reading, found.span(), place, f"a {found['form']}", shaped)
-    for found in _LONG.finditer(reading.text, reading.body) if "ent" in text or "length" in text else ():
+    for found in _LONG.finditer(reading.text, reading.body):
         size, place = found["size"] or found["length"], _shaped(reading, found.span())
         if place and not found["more"]:
             yield _shape_claim(reading, found.span(), place, f"of length {size}", [(size, 1), (1, size)])
         elif place and any(size in shape for shape in place.shapes):
             yield _shape_claim(reading, found.span(), place, f"of length {size}{found['more']}", [])
+
+
+def _one_for_each(reading: Reading) -> Iterator[Claim]:
+    for found in _ONE_PER.finditer(reading.lower, reading.body):
+        place = _shaped(reading, found.span())
+        noun, axis = found["noun"] or found["what"], found["axis"] or found["many"] or found["each"]
+        symbols = size_symbols(reading.names, noun) if place else set()
+        if place and symbols and (axis in ("row", "column") or 1 in place.shapes[0]):
+            said: list[Shape] = [(each, "*") for each in symbols if axis != "column"]
+            said += [("*", each) for each in symbols if axis != "row"]
+            yield _shape_claim(reading, found.span(), place, f"of {found[0]}", said)
+        elif place and noun in _GROWING and not found["what"]:
+            # What the noun counts may be any size, but it is not a fixed one.
+            axes = {"row": [0], "column": [1]}.get(axis, [0, 1])
+            if all(shape[each] == 1 for shape in place.shapes for each in axes):
+                yield _shape_claim(reading, found.span(), place, f"of {found[0]}", [])
 
 
 def _alike(reading: Reading) -> Iterator[Claim]:
