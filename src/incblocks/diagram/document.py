@@ -1,5 +1,6 @@
 """Reads a diagram file into a network, refusing whatever is wrong with its names and wires."""
 
+import functools
 import json
 from collections.abc import Mapping
 from os import PathLike
@@ -40,7 +41,7 @@ class Diagram:
                 )
         if is_too_deep(document):
             raise LimitError(f"{self.name}: it is nested more than {MAX_DEPTH} deep")
-        if fault := schema_fault(document, "diagram.schema.json"):
+        if fault := _fault_in(json.dumps(document)):
             raise DiagramError(f"{self.name}: {fault}")
         self.document = document
         self.step_size = document.get("step_size", DEFAULT_STEP_SIZE)
@@ -74,6 +75,12 @@ class Diagram:
                 node.sources[port.name] = End(None, name)
                 network.feeds[End(None, name)] = block.external_type(port.name)
         network.taps += [End(name, port.name) for port in block.outputs.values() if port.external]
+
+
+@functools.lru_cache(maxsize=4)
+def _fault_in(text: str) -> str | None:
+    """One diagram is often run on many streams, and its check takes as long as thousands of steps."""
+    return schema_fault(json.loads(text), "diagram.schema.json")
 
 
 def is_too_deep(document: Any) -> bool:

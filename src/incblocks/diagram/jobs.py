@@ -8,7 +8,15 @@ import numpy as np
 from incblocks import json_numbers
 from incblocks.blocks.core.declarations import BAD_INPUT, TOO_LARGE, RefusedError
 from incblocks.blocks.core.registry import block_types, unknown_type_message
-from incblocks.blocks.core.signals import Matrix, Signal, SignalType, can_hold, refuse_large_bus, size_of
+from incblocks.blocks.core.signals import (
+    BusSignal,
+    Matrix,
+    Signal,
+    SignalType,
+    can_hold,
+    refuse_large_bus,
+    size_of,
+)
 from incblocks.diagram.network import End, Network, Node, blaming
 from incblocks.diagram.program import Program
 from incblocks.errors import InputError, LimitError
@@ -80,9 +88,9 @@ def _read_inputs(network: Network, signals: dict[str, Any], steps: int) -> tuple
             columns.append(_read_steps(end.port, signal_type, signal["values"]))
         else:
             fields = _read_bus(end.port, signal_type, [signal.get("initial", {}), *signal["values"]])
-            initial[end] = {
-                name: values[0].reshape(signal_type[name].shape).copy() for name, values in fields.items()
-            }
+            initial[end] = BusSignal(
+                {name: values[0].reshape(signal_type[name].shape).copy() for name, values in fields.items()}
+            )
             columns += [values[1:] for values in fields.values()]
     return np.hstack(columns), initial
 

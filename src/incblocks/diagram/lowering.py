@@ -12,21 +12,19 @@ from typing import Any
 import numpy as np
 
 from incblocks.blocks.core.block import Call, Plan
-from incblocks.blocks.core.signals import BusSignal, Matrix, Signal, SignalType, arrays_of, size_of
+from incblocks.blocks.core.signals import BusSignal, Matrix, Signal, SignalType, arrays_of
 from incblocks.diagram.network import End, Network, Node, blaming
 from incblocks.diagram.scheduling import schedule
 from incblocks.kernels.runtime import records
-from incblocks.kernels.runtime.records import CELL_BYTES, Floats, Record, refuse_if_too_large
+from incblocks.kernels.runtime.records import Floats, Record, refuse_if_too_large
 
 
 class Lowered:
     def __init__(self, network: Network, types: dict[End, SignalType], initial: dict[End, Signal]) -> None:
         """`initial` has what any feeds hold before the first step."""
         periods = {name: _period(node, network.step_size) for name, node in network.nodes.items()}
-        self.order, bypasses = schedule(network, types, periods)
-        self._bytes = CELL_BYTES * size_of(types.values())
-        self.signals = {end: _zeros(types[end]) for end in types if end not in bypasses} | initial
-        self.signals |= {end: self.signals[source] for end, source in bypasses.items()}
+        self.order, self._bypasses = schedule(network, types, periods)
+        self.signals = {end: _zeros(types[end]) for end in types if end not in self._bypasses} | initial
         self._mark_fields_read(network)
         self._values: dict[str, Any] = {
             f"period_{index}": periods[node.name] for index, node in enumerate(self.order)
@@ -43,27 +41,30 @@ class Lowered:
     def _mark_fields_read(self, network: Network) -> None:
         copying = (node for node in self.order if not node.block.READS_ORIGIN)
         for end in (*network.taps, *(end for node in copying for end in node.sources.values())):
-            if isinstance(signal := self.signals[end], BusSignal):
+            if isinstance(signal := self.signals[self._bypasses.get(end, end)], BusSignal):
                 signal.are_fields_read = True
 
     def _plans(self, network: Network, types: dict[End, SignalType]) -> dict[str, Plan]:
         plans = {}
-        # Holding the arrays keeps their ids from being used again.
-        arrays = [array for signal in self.signals.values() for array in arrays_of(signal)]
-        counted = set(map(id, arrays))
-        stepping = {node.name for node in self.order}
+        # Holding what has been counted keeps its ids from being used again.
+        counted: dict[int, Any] = {}
+        num_bytes = _bytes_of(self.arrays_at(self.signals), counted)
         # A bus's source fills it in, so it is set up before those that read it.
         for node in network.ordered(lambda _, end: not isinstance(types[end], Matrix)):
-            if node.name not in stepping:
+            ends = [End(node.name, port) for port in node.block.outputs]
+            if ends and ends[0] in self._bypasses:
+                bus: Any = self.signals[self._bypasses[ends[0]]]
+                self.signals[ends[0]] = BusSignal(bus, bus.origin)
                 continue
             inputs = {port: self.signals[end] for port, end in node.sources.items()}
-            outputs = {port: self.signals[End(node.name, port)] for port in node.block.outputs}
             with blaming(node.name):
-                plans[node.name] = plan = node.block.plan(inputs, outputs)
-                own = {id(value): value for call in plan.step for value in call.arguments}
-                counted.update(id(array) for signal in outputs.values() for array in arrays_of(signal))
-                self._bytes += sum(value.nbytes for key, value in own.items() if key not in counted)
-                refuse_if_too_large(self._bytes)
+                plans[node.name] = plan = node.block.plan(
+                    inputs, {end.port: self.signals[end] for end in ends}
+                )
+                # Its own arrays on a bus take the place of those that were counted.
+                counted |= {id(array): array for array in self.arrays_at(ends)}
+                num_bytes += _bytes_of((value for call in plan.step for value in call.arguments), counted)
+                refuse_if_too_large(num_bytes)
         return plans
 
     def _step_lines(self, plans: list[Plan]) -> Iterator[str]:
@@ -117,6 +118,18 @@ def _zeros(signal_type: SignalType) -> Signal:
     if isinstance(signal_type, Matrix):
         return np.zeros(signal_type.shape)
     return BusSignal({name: np.zeros(matrix.shape) for name, matrix in signal_type.items()})
+
+
+def _bytes_of(values: Iterable[Any], counted: dict[int, Any]) -> int:
+    """Of the arrays among these and in their records, but for what has been counted before."""
+    total = 0
+    for value in values:
+        if isinstance(value, np.ndarray | Record) and id(value) not in counted:
+            counted[id(value)] = value
+            total += (
+                value.nbytes if isinstance(value, np.ndarray) else _bytes_of(vars(value).values(), counted)
+            )
+    return total
 
 
 def _known_rows(value: Any) -> int | str:

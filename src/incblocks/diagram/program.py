@@ -1,7 +1,7 @@
 """One run of a network, from a table with a row of inputs for each step to a table of outputs."""
 
 import itertools
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -14,7 +14,7 @@ from incblocks.diagram.network import End, Network, Node
 from incblocks.diagram.stepping import is_hit, read_signal, write_signal
 from incblocks.diagram.wire_types import wire_types
 from incblocks.errors import LimitError
-from incblocks.kernels.runtime.compiler import compiled
+from incblocks.kernels.runtime.compiler import compiled, is_cached
 from incblocks.kernels.runtime.marks import Kernel, define, generate_kernel
 from incblocks.kernels.runtime.records import CELL_BYTES, MAX_STATE_BYTES, Floats
 from incblocks.kernels.status import EXPLANATIONS, OK
@@ -24,6 +24,10 @@ from incblocks.kernels.status import EXPLANATIONS, OK
 _MOST_LINES_TO_COMPILE = 600
 # Fewer calls than this take under a second from Python, which a first compilation would never repay.
 _FEWEST_CALLS_TO_COMPILE = 1_000_000
+# Fewer than this take no longer than the run's set-up, so even machine code that is on disk is not looked for.
+_FEWEST_CALLS_TO_LOAD = 5_000
+# The calls that each structure has been asked for in this process, since many short runs add up to a long one.
+_calls_so_far = Counter[int]()
 
 # How source becomes a function, and what stands for each kernel that it calls.
 Make = Callable[[str, dict[str, Any]], Kernel]
@@ -51,15 +55,22 @@ class Program:
         refuse_long_run(steps, self.output_width)
         lowered, outputs = self.lowered, np.empty((steps, self.output_width))
         arguments = (lowered.state, outputs, *self._places(inputs))
-        lines = lowered.step_source.count("\n") + lowered.run_source.count("\n")
-        if lines <= _MOST_LINES_TO_COMPILE and steps * len(lowered.callees) >= _FEWEST_CALLS_TO_COMPILE:
-            status = compiled(self._linked(generate_kernel, _unbound), *arguments)(*arguments)
-        else:
-            status = self._linked(define, compiled)(*arguments)
+        status = self._runner(steps * len(lowered.callees), arguments)(*arguments)
         if status == OK:
             return outputs, None
         step = lowered.state.tick
         return outputs[:step], self.refusal(status, step, lowered.order[lowered.state.refusing_block])
+
+    def _runner(self, num_calls: int, arguments: tuple[Any, ...]) -> Kernel:
+        sources = (self.lowered.step_source, self.lowered.run_source)
+        lines = sum(source.count("\n") for source in sources)
+        if num_calls >= _FEWEST_CALLS_TO_LOAD and lines <= _MOST_LINES_TO_COMPILE:
+            structure = hash((sources, self.lowered.state.layout))
+            _calls_so_far[structure] += num_calls
+            whole = self._linked(generate_kernel, _unbound)
+            if _calls_so_far[structure] >= _FEWEST_CALLS_TO_COMPILE or is_cached(whole, *arguments):
+                return compiled(whole, *arguments)
+        return self._linked(define, compiled)
 
     def _places(self, inputs: Sequence[Floats]) -> list[Floats | int]:
         """The table of each fed array, and its first column there. Compiled code trusts them."""

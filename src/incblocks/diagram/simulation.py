@@ -1,6 +1,7 @@
 """Runs a diagram on arrays, or on a CSV file."""
 
 import contextlib
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -25,9 +26,14 @@ from incblocks.learners.options import whole_number, within_limit
 class Simulation:
     """What a diagram's Outports recorded."""
 
-    time: Floats
+    num_steps: int
+    step_size: float
     outputs: dict[str, Any]
     notices: list[str]
+
+    @functools.cached_property
+    def time(self) -> Floats:
+        return np.arange(self.num_steps, dtype=np.float64) * self.step_size
 
 
 def simulate(
@@ -54,7 +60,8 @@ def run_program(document: Diagram, program: Program, inputs: Any, steps: int | N
         if refusal:
             raise refusal
     return Simulation(
-        time=np.arange(len(outputs), dtype=np.float64) * document.step_size,
+        num_steps=len(outputs),
+        step_size=document.step_size,
         outputs={str(end.block): recording for end, recording in program.split_outputs(outputs).items()},
         notices=notices + [f"{name}: {notice}" for name, notice in program.notices()],
     )

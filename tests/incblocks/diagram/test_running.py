@@ -1,11 +1,15 @@
 """Loops, rates, and the two ways that a program is run."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
 import incblocks as ib
 from incblocks.diagram import program
+from incblocks.diagram.document import Diagram
+from incblocks.diagram.simulation import program_of
 from incblocks.kernels.runtime import compiler
 from tests.incblocks.diagram.sketch import COMPARE, DELAY, FIT, LOSS, METRICS, PREDICT, XY, Sketch, stream
 
@@ -26,9 +30,15 @@ def self_resetting(x, y, fit=None, loss=None, compare=None, metrics=None):
     return sketch.record(loss="Loss.loss", metrics="M.metrics", bus="Fit.mdl")
 
 
+def set_thresholds(monkeypatch, to_compile, to_load=0):
+    monkeypatch.setattr(program, "_FEWEST_CALLS_TO_COMPILE", to_compile)
+    monkeypatch.setattr(program, "_FEWEST_CALLS_TO_LOAD", to_load)
+    monkeypatch.setattr(program, "_calls_so_far", Counter())
+
+
 @pytest.fixture(params=["compiled", "stepped"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(program, "_FEWEST_CALLS_TO_COMPILE", 0 if request.param == "compiled" else np.inf)
+    set_thresholds(monkeypatch, 0, 0 if request.param == "compiled" else np.inf)
 
 
 @pytest.mark.usefixtures("either_way")
@@ -54,10 +64,30 @@ def test_a_refusal_in_mid_run_names_the_block_and_the_step():
 
 def test_compiled_and_stepped_runs_are_equal_at_mixed_rates(monkeypatch):
     sketch = self_resetting(*stream(300), fit={"Sampling Time (s)": 0.2}, metrics={"Sampling Time (s)": 0.3})
+    set_thresholds(monkeypatch, np.inf, np.inf)
     stepped = sketch.run().outputs
-    monkeypatch.setattr(program, "_FEWEST_CALLS_TO_COMPILE", 0)
+    set_thresholds(monkeypatch, 0)
     monkeypatch.setattr(program, "define", None)
     np.testing.assert_equal(sketch.run().outputs, stepped)
+
+
+def test_short_runs_add_up_to_a_compilation_which_later_ones_then_use(monkeypatch):
+    sketch, stepped, define = self_resetting(*stream(100)), [], program.define
+    monkeypatch.setattr(program, "define", lambda *source: stepped.append(True) or define(*source))
+
+    def is_stepped(sketch):
+        stepped.clear()
+        sketch.run()
+        return bool(stepped)
+
+    calls = 100 * len(program_of(Diagram(sketch.document)).lowered.callees)
+    set_thresholds(monkeypatch, 3 * calls)
+    monkeypatch.setattr(program, "is_cached", lambda *_: False)
+    assert [is_stepped(sketch) for _ in range(4)] == [True, True, False, False]
+    set_thresholds(monkeypatch, np.inf)
+    monkeypatch.setattr(program, "is_cached", compiler.is_cached)
+    assert not is_stepped(sketch)
+    assert is_stepped(sketch.record(**{f"more{i}": "High.y" for i in range(3)}))
 
 
 @pytest.mark.usefixtures("either_way")

@@ -69,6 +69,32 @@ def test_each_delay_of_a_chain_adds_a_step_to_the_fields():
     assert_array_equal(outputs["two"]["Prior"][2:, :, 0], priors[:-2])
 
 
+@pytest.mark.parametrize("rows", [1, 2])
+@pytest.mark.parametrize("is_copied", [False, True])
+def test_readers_that_share_an_answer_give_what_each_gives_alone(rows, is_copied):
+    readers = {
+        "Slow.score": (PREDICT, SCORES | {"Sampling Time (s)": 0.3}, {"x": "x.y"}),
+        "Loss.loss": (LOSS, {"Loss Function": "hinge"}, XY),
+        "Metrics.metrics": (METRICS, {"Chunks": "on", "Sampling Time (s)": 0.2}, XY),
+        "Plain.score": (PREDICT, SCORES, {"x": "x.y"}),
+        "Other.score": (PREDICT, SCORES, {"x": "other.y"}),
+        "Costly.label": (PREDICT, {"Cost": [[0, 1, 1], [9, 0, 9], [1, 1, 0]]}, {"x": "x.y"}),
+    }
+
+    def run(ends):
+        sketch = Sketch().feed(rows, x=X, y=Y, other=-X).add("Fit", FIT, QUICK, **XY)
+        sketch.add("Delay", DELAY, u=sketch.copy_of("Fit.mdl") if is_copied else "Fit.mdl")
+        for end in ends:
+            kind, configs, sources = readers[end]
+            name = end.partition(".")[0]
+            sketch.add(name, kind, configs, mdl="Delay.y", **sources).record(**{f"{name}!": end})
+        return sketch.run().outputs
+
+    alone = {name: values for end in readers for name, values in run([end]).items()}
+    np.testing.assert_equal(run(readers), alone)
+    np.testing.assert_equal(run(reversed(readers)), alone)
+
+
 def test_a_reader_keeps_its_own_class_names():
     sketch = fitted().add("Same", PREDICT, mdl="Fit.mdl", x="x.y").record(same="Same.label")
     sketch.add("Own", PREDICT, {"Class Names": [10, 20, 30]}, mdl="Fit.mdl", x="x.y").record(own="Own.label")

@@ -257,4 +257,4 @@ def test_blocks_equal_objects(case, tmp_path):
             assert_blocks_equal(model, saved, X, y)
         return
     assert_blocks_equal(model, configs_of(model), X, y, reset_at=12)
-    assert_blocks_equal(ib.load(tmp_path / "model.json"), saved, X[8:], y[8:])
+    assert_blocks_equal(ib.load(tmp_path / "model.json"), saved, X[8:], y[8:], rows=1)

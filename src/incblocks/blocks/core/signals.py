@@ -33,10 +33,14 @@ Signal = Floats | dict[str, Floats]
 class BusSignal(dict[str, Floats]):
     """A bus's arrays, and what its source and its readers need to know of each other."""
 
-    # What the fields show, where its block offers that to those that can read it in their place.
-    origin: Any = None
-    # Whether anything reads the fields, and not the origin.
-    are_fields_read: bool = False
+    def __init__(self, fields: Mapping[str, Floats], origin: Any = None) -> None:
+        super().__init__(fields)
+        # What the fields show, where its block offers that to those that can read it in their place.
+        self.origin = origin
+        # Whether anything reads the fields, and not the origin.
+        self.are_fields_read = False
+        # What its readers have made of it, for those that would make the same.
+        self.readings: dict[Any, Any] = {}
 
 
 def describe_shape(shape: tuple[int | str, ...]) -> str:

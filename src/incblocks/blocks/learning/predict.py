@@ -8,10 +8,11 @@ from incblocks.blocks.core.configs import OFF_ON
 from incblocks.blocks.core.declarations import Config, Port
 from incblocks.blocks.core.signals import is_on
 from incblocks.blocks.learning import orientation, shared
-from incblocks.blocks.learning.buses.model_bus import Link, position_in, read_bus
-from incblocks.blocks.learning.reader import ReaderBlock
+from incblocks.blocks.learning.buses.model_bus import position_in
+from incblocks.blocks.learning.reader import ReaderBlock, reading_plan
+from incblocks.blocks.learning.sharing import Reader, get_ready, keep_answer, respond_once
 from incblocks.kernels.classifier import Classifier, decide
-from incblocks.kernels.regressor import Regressor, respond_if_complete
+from incblocks.kernels.regressor import Regressor, count_responses
 from incblocks.kernels.rows import check_finite
 from incblocks.kernels.runtime.marks import generic, implements, kernel
 from incblocks.kernels.runtime.records import Floats, Record, signal
@@ -38,44 +39,48 @@ class Answers(Record):
 
 
 @generic
-def answer_row(model: Any, link: Link, x: Floats, i: int, answers: Answers) -> None:
+def answer(model: Any, reader: Reader, x: Floats, answers: Answers) -> None:
     return
 
 
-@implements(answer_row, Classifier, inline=True)
-def classify_row(model: Classifier, link: Link, x: Floats, i: int, answers: Answers) -> None:
+@implements(answer, Classifier, inline=True)
+def classify(model: Classifier, reader: Reader, x: Floats, answers: Answers) -> None:
     count = model.classes.capacity
+    link = reader.link
     is_ready = is_on(link.can_predict)
+    for i in range(x.shape[0]):
+        if is_ready and not reader.has_answer:
+            decide(model, model.decision, x, i)
+            keep_answer(reader)
+        choice = model.decision.choice if is_ready else position_in(link.majority_class[0, 0], 1, count)
+        answers.predicted[i, 0] = model.classes.labels[choice]
+        if answers.score.shape[0] > 0:
+            for k in range(count):
+                answers.score[i, k] = model.decision.scores[k] if is_ready else 0.0
+        if answers.cost.shape[0] > 0:
+            for k in range(count):
+                answers.cost[i, k] = model.decision.expected_costs[k] if is_ready else 0.0
+
+
+@implements(answer, Regressor, inline=True)
+def regress(model: Regressor, reader: Reader, x: Floats, answers: Answers) -> None:
+    is_ready = is_on(reader.link.can_predict)
     if is_ready:
-        decide(model, model.decision, x, i)
-    choice = model.decision.choice if is_ready else position_in(link.majority_class[0, 0], 1, count)
-    answers.predicted[i, 0] = model.classes.labels[choice]
-    if answers.score.shape[0] > 0:
-        for k in range(count):
-            answers.score[i, k] = model.decision.scores[k] if is_ready else 0.0
-    if answers.cost.shape[0] > 0:
-        for k in range(count):
-            answers.cost[i, k] = model.decision.expected_costs[k] if is_ready else 0.0
-
-
-@implements(answer_row, Regressor, inline=True)
-def regress_row(model: Regressor, link: Link, x: Floats, i: int, answers: Answers) -> None:
-    if is_on(link.can_predict):
-        respond_if_complete(model, x, i, answers.predicted, i)
-    else:
-        for q in range(answers.predicted.shape[1]):
-            answers.predicted[i, q] = 0.0
+        respond_once(reader, x)
+    for i in range(x.shape[0]):
+        for q in range(count_responses(model.learner)):
+            answers.predicted[i, q] = reader.responses[i, q] if is_ready else 0.0
 
 
 @kernel
-def predict_step(model: Any, link: Link, x: Floats, answers: Answers) -> int:
-    status = check_finite(x, INFINITE_PREDICTOR, model.fault)
+def predict_step(reader: Reader, x: Floats, answers: Answers) -> int:
+    link = reader.link
+    status = check_finite(x, INFINITE_PREDICTOR, reader.model.fault)
     if status == OK and is_on(link.can_predict):
-        status = read_bus(model, link)
+        status = get_ready(reader)
     if status != OK:
         return status
-    for i in range(x.shape[0]):
-        answer_row(model, link, x, i, answers)
+    answer(reader.model, reader, x, answers)
     if answers.can_predict.shape[0] > 0:
         answers.can_predict[0, 0] = 1.0 if is_on(link.can_predict) else 0.0
     return OK
@@ -87,13 +92,18 @@ class PredictBlock(ReaderBlock):
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         x, turn = orientation.in_rows(self.config, inputs["x"])
-        return Plan([*turn, *self._calls(inputs["mdl"], x, outputs)])
+        reader = self._reader(inputs["mdl"], x, **self._choices())
+        return reading_plan(reader, [*turn, *self._calls(reader, x, outputs)])
 
-    def _calls(self, bus: Any, x: Floats, outputs: Mapping[str, Any], **choices: Any) -> list[Call]:
+    def _choices(self) -> dict[str, Any]:
+        """What the block's configs put in place of the bus's own."""
+        return {}
+
+    def _calls(self, reader: Reader, x: Floats, outputs: Mapping[str, Any]) -> list[Call]:
         answers = Answers(
             predicted=outputs["label" if "label" in outputs else "yfit"],
             score=outputs.get("score", ABSENT),
             cost=outputs.get("cost", ABSENT),
             can_predict=outputs.get("CanPredict", ABSENT),
         )
-        return [Call(predict_step, (*self._reader(bus, x, **choices), x, answers))]
+        return [Call(predict_step, (reader, x, answers))]

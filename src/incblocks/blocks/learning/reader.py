@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from incblocks.blocks.core.block import Block
+import numpy as np
+
+from incblocks.blocks.core.block import ABSENT, Block, Call, Plan
 from incblocks.blocks.core.declarations import Port
+from incblocks.blocks.core.signals import BusSignal
 from incblocks.blocks.learning import shared
-from incblocks.blocks.learning.buses.model_bus import WRONG_BUS, Adapter, Link, Reading
+from incblocks.blocks.learning.buses.model_bus import WRONG_BUS, Adapter, Reading
+from incblocks.blocks.learning.sharing import Reader, forget_answer
 from incblocks.kernels.runtime.records import Floats
 
 
@@ -22,8 +26,8 @@ class ReaderBlock(Block):
     def _adapter(self, bus: Mapping[str, Floats]) -> Adapter:
         return next(each for each in self.ADAPTERS if {field.name for field in each.bus.fields} == bus.keys())
 
-    def _reader(self, bus: Mapping[str, Floats], rows: Floats, **choices: Any) -> tuple[Any, Link]:
-        """A model and its link to the bus. `rows` is x, with an observation in each row."""
+    def _reader(self, bus: BusSignal, rows: Floats, **choices: Any) -> Reader:
+        """A model on the bus. `rows` is x, with an observation in each row."""
         config = self.config
         has_classes = "Prior" in bus
         reading = Reading(
@@ -32,4 +36,20 @@ class ReaderBlock(Block):
             shared.cost_matrix(config) if has_classes and shared.COST.name in config else None,
             **choices,
         )
-        return self._adapter(bus).reader(bus, reading)
+        key = (id(rows), *(each.tobytes() if isinstance(each, np.ndarray) else each for each in reading))
+        reader: Reader | None = bus.readings.get(key)
+        if reader is None:
+            model, link = self._adapter(bus).reader(bus, reading)
+            responses = ABSENT if has_classes else np.zeros((len(rows), width_of_y(bus)))
+            reader = bus.readings[key] = Reader(model=model, link=link, responses=responses, is_shared=False)
+        else:
+            reader.is_shared = len(rows) == 1
+        return reader
+
+
+def width_of_y(bus: Mapping[str, Floats]) -> int:
+    return len(bus.get("ResponseMean", [0]))
+
+
+def reading_plan(reader: Reader, calls: list[Call]) -> Plan:
+    return Plan(calls, after=[Call(forget_answer, (reader,))])

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from incblocks.blocks.core.block import ABSENT
 from incblocks.blocks.core.declarations import Bus, Field, RefusedError
+from incblocks.blocks.core.signals import BusSignal
 from incblocks.blocks.learning.buses.bank_fields import FROM_BUS, BankFields, CodeFields
 from incblocks.blocks.learning.buses.model_bus import (
     CLASS_FIELDS,
@@ -102,7 +103,7 @@ class _BankAdapter(Adapter):
 class _BinaryAdapter(_BankAdapter):
     LEARNER = Binary
 
-    def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:
+    def reader(self, bus: BusSignal, reading: Reading) -> tuple[Any, Link]:
         if len(reading.labels) != 2:
             reason = f"is the bus of {self.title} of two classes, but Class Names has {len(reading.labels)}"
             raise RefusedError(WRONG_BUS, reason, "mdl")

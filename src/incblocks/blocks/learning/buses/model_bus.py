@@ -17,6 +17,7 @@ import numpy as np
 
 from incblocks.blocks.core.block import ABSENT
 from incblocks.blocks.core.declarations import Bus, Field, Refusal
+from incblocks.blocks.core.signals import BusSignal
 from incblocks.kernels.classes import Classes
 from incblocks.kernels.classifier import Classifier, new_decision, stand_in_class
 from incblocks.kernels.metrics import Metrics
@@ -103,18 +104,17 @@ class Adapter(ABC):
             fix(bus, ScoreTransform=state_of(learner).decision.transform)
         return _whole_link(bus, self._link(bus))
 
-    def reader(self, bus: Mapping[str, Floats], reading: Reading) -> tuple[Any, Link]:
-        origin = getattr(bus, "origin", None)
-        if origin is None:
+    def reader(self, bus: BusSignal, reading: Reading) -> tuple[Any, Link]:
+        if bus.origin is None:
             learner, fields = self._learner_on(bus, reading), self._reading_link(bus, reading)
         else:
-            learner, status = self._share(origin, reading)
+            learner, status = self._share(bus.origin, reading)
             fields = SharedLearner(status=status)
         metrics = Metrics(num_metrics=0, window_size=1)
         parts = {"warmup_period": 0, "learner": learner, "metrics": metrics, "fault": Fault()}
         if "Prior" not in bus:
             return Regressor(stands_in_with_mean=False, **parts), _whole_link(bus, fields)
-        classes, decision = self._classes(origin, reading), _decision(bus, origin, reading)
+        classes, decision = self._classes(bus.origin, reading), _decision(bus, reading)
         return Classifier(classes=classes, decision=decision, **parts), _whole_link(bus, fields)
 
     def _reading_link(self, bus: Mapping[str, Floats], reading: Reading) -> Record:
@@ -129,12 +129,12 @@ class Adapter(ABC):
         return Classes(capacity=count, count=count, given_prior=np.ones(count), **own)
 
 
-def _decision(bus: Mapping[str, Floats], origin: Any, reading: Reading) -> Any:
+def _decision(bus: BusSignal, reading: Reading) -> Any:
     decision = new_decision(len(reading.labels), NO_TRANSFORM, reading.cost)
-    if origin is None:
+    if bus.origin is None:
         return rebuilt(decision, "transform")
     if SCORE_TRANSFORM_FIELD.name in bus:
-        decision.transform = state_of(origin).decision.transform
+        decision.transform = state_of(bus.origin).decision.transform
     return decision
 
 

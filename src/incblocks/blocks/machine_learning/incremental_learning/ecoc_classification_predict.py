@@ -5,6 +5,8 @@ the two agree to the last bit. It keeps nothing between steps. A learner with no
 
 The learners are scored a second time for pbscore, so that the port costs nothing while it is off.
 
+In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+
 An export prints these kernels, with the classes and any chosen loss and decoding baked in.
 """
 
@@ -43,6 +45,7 @@ from incblocks.blocks.learning.predict import (
     PredictBlock,
 )
 from incblocks.blocks.learning.reader import model_input
+from incblocks.blocks.learning.sharing import Reader
 from incblocks.kernels.classifier import Classifier
 from incblocks.kernels.linear.classifiers import learner_scores
 from incblocks.kernels.runtime.marks import kernel
@@ -140,15 +143,18 @@ class ECOCClassificationPredict(PredictBlock):
         rigs.ECOC_IRIS.predicted(TYPE, {SHOW_SCORE.name: "on"}),
     )
 
-    def _calls(self, bus: Any, x: Floats, outputs: Mapping[str, Any], **choices: Any) -> list[Call]:
+    def _choices(self) -> dict[str, Any]:
         loss, decoding = (
             None if self.config[each.name] == AUTO else self.config[each.name]
             for each in (BINARY_LOSS, DECODING)
         )
         if loss and decoding == "votes":
             raise RefusedError(UNSUITABLE_LOSS, f"Binary Loss is {loss}, but the votes Decoding has none")
-        calls = super()._calls(bus, x, outputs, binary_loss=loss, decoding=decoding)
+        return {"binary_loss": loss, "decoding": decoding}
+
+    def _calls(self, reader: Reader, x: Floats, outputs: Mapping[str, Any]) -> list[Call]:
+        calls = super()._calls(reader, x, outputs)
         if "pbscore" in outputs:
-            model = calls[0].arguments[0]
-            calls.append(Call(show_learner_scores, (model, bus["CanPredict"], x, outputs["pbscore"])))
+            arguments = (reader.model, reader.link.can_predict, x, outputs["pbscore"])
+            calls.append(Call(show_learner_scores, arguments))
         return calls

@@ -6,6 +6,8 @@ KernelClassifier's kernels, so the two agree to the last bit. It keeps nothing b
 The random draws are read where they lie, all but Permutation. That holds indices, so it is copied, and an entry that is
 no position is taken as the first.
 
+In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+
 An export prints these kernels, with the classes baked in.
 """
 

@@ -3,6 +3,8 @@
 At each step the block copies the bus's coefficients and scaling into a model of its own, and scores with
 LinearRegressor's kernels, so the two agree to the last bit. It keeps nothing between steps.
 
+In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+
 An export prints these kernels.
 """
 

@@ -13,6 +13,8 @@ does not depend on units, and follows from the bus. A predictor with no variance
 
 The block works out its densities again at each step, and keeps nothing.
 
+In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+
 An export prints these kernels, with the classes and costs baked in.
 """
 

@@ -4,6 +4,8 @@ At each step the block copies the bus's weights and scaling into a network of it
 so the two agree to the last bit. It keeps nothing between steps. Its work space is sized by the number of parameters,
 and the layers are checked against that before any of them is used as an index.
 
+In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+
 An export prints these kernels.
 """
 

@@ -18,8 +18,6 @@ from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig
 from incblocks.blocks.core.passages import CODE_EXPORT, COMMON_REFUSALS, NO_HARDWARE_BUS, SAMPLING_TIME_BULLET
 from incblocks.blocks.core.signals import is_on
 from incblocks.blocks.learning import orientation, rigs, shared
-from incblocks.blocks.learning.buses.model_bus import Link as BusLink
-from incblocks.blocks.learning.buses.model_bus import read_bus
 from incblocks.blocks.learning.passages.common import (
     ANY_MODEL_BULLET,
     BROKEN_NETWORK_REFUSAL,
@@ -38,11 +36,12 @@ from incblocks.blocks.learning.passages.common import (
     TURNABLE_X_BULLET,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.learning.reader import model_input
+from incblocks.blocks.learning.reader import model_input, reading_plan
 from incblocks.blocks.learning.scoring import BAD_BUS, ScoringBlock
 from incblocks.blocks.learning.shared import NO_VALUE
+from incblocks.blocks.learning.sharing import Reader, get_ready, score_once
 from incblocks.kernels.elementary import is_nan
-from incblocks.kernels.model import check_for_loss, score_rows
+from incblocks.kernels.model import check_for_loss
 from incblocks.kernels.runtime.marks import kernel
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import INFINITE_LABEL, INFINITE_PREDICTOR, OK, UNKNOWN_LABEL
@@ -126,16 +125,17 @@ LOSS_FUNCTION = Config(
 
 @kernel
 def loss_step(
-    model: Any, link: BusLink, chunk: Any, x: Floats, y: Floats, w: Floats, is_warm: Floats, loss: Floats
+    reader: Reader, chunk: Any, x: Floats, y: Floats, w: Floats, is_warm: Floats, loss: Floats
 ) -> int:
-    status = check_for_loss(model, x, y, w)
+    link = reader.link
+    status = check_for_loss(reader.model, x, y, w)
     if status == OK and is_on(link.is_warm):
-        status = read_bus(model, link)
+        status = get_ready(reader)
     if status != OK:
         # To a classifier, an infinite label is one more that is not a class.
         return UNKNOWN_LABEL if status == INFINITE_LABEL and link.prior.shape[0] > 0 else status
     if is_on(link.is_warm):
-        score_rows(model, chunk, x, y, w, 0, x.shape[0])
+        score_once(reader.model, reader, chunk, x, y, w)
     is_warm[0, 0] = 1.0 if is_on(link.is_warm) else 0.0
     for i in range(x.shape[0]):
         has_value = is_on(link.is_warm) and not is_nan(chunk.losses.values[i, 0])
@@ -184,6 +184,6 @@ class PerObservationLoss(ScoringBlock):
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         x, turn = orientation.in_rows(self.config, inputs["x"])
-        checks, scorer = self._scorer(inputs, x, LOSS_FUNCTION)
+        checks, reader, chunk = self._scorer(inputs, x, LOSS_FUNCTION)
         signals = (x, inputs["y"], ABSENT, outputs["IsWarm"], outputs["loss"])
-        return Plan([*turn, *checks, Call(loss_step, (*scorer, *signals))])
+        return reading_plan(reader, [*turn, *checks, Call(loss_step, (reader, chunk, *signals))])

@@ -33,8 +33,6 @@ from incblocks.blocks.core.declarations import Config, Link, Port, Refusal, Rig,
 from incblocks.blocks.core.passages import CODE_EXPORT, COMMON_REFUSALS, NO_HARDWARE_BUS, SAMPLING_TIME_BULLET
 from incblocks.blocks.core.signals import is_on
 from incblocks.blocks.learning import orientation, rigs, shared
-from incblocks.blocks.learning.buses.model_bus import Link as BusLink
-from incblocks.blocks.learning.buses.model_bus import read_bus
 from incblocks.blocks.learning.passages.common import (
     ANY_MODEL_BULLET,
     BROKEN_NETWORK_REFUSAL,
@@ -54,12 +52,12 @@ from incblocks.blocks.learning.passages.common import (
     SCORING_REFUSALS,
     WORKSPACE_BRIDGE,
 )
-from incblocks.blocks.learning.reader import model_input
+from incblocks.blocks.learning.reader import model_input, reading_plan
 from incblocks.blocks.learning.scoring import BAD_BUS, ScoringBlock
 from incblocks.blocks.learning.shared import NO_VALUE
+from incblocks.blocks.learning.sharing import Reader, get_ready, score_once
 from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Metrics, track
-from incblocks.kernels.model import score_rows
 from incblocks.kernels.rows import check_weights
 from incblocks.kernels.runtime.clearing import clear
 from incblocks.kernels.runtime.marks import kernel
@@ -186,8 +184,7 @@ METRIC = Config(
 
 @kernel
 def update_metrics_step(
-    model: Any,
-    link: BusLink,
+    reader: Reader,
     chunk: Any,
     metrics: Metrics,
     x: Floats,
@@ -197,15 +194,16 @@ def update_metrics_step(
     is_warm: Floats,
     values: Floats,
 ) -> int:
-    status = check_weights(w, model.fault)
+    link = reader.link
+    status = check_weights(w, reader.model.fault)
     if status == OK and is_on(link.is_warm):
-        status = read_bus(model, link)
+        status = get_ready(reader)
     if status != OK:
         return status
     if is_on(reset) or not is_on(link.is_warm):
         clear(metrics)
     if is_on(link.is_warm):
-        score_rows(model, chunk, x, y, w, 0, x.shape[0])
+        score_once(reader.model, reader, chunk, x, y, w)
         track(metrics, chunk.losses)
     is_warm[0, 0] = 1.0 if is_on(link.is_warm) else 0.0
     values[0, 0] = NO_VALUE if is_nan(metrics.cumulative[0]) else metrics.cumulative[0]
@@ -285,10 +283,10 @@ class UpdateMetrics(ScoringBlock):
 
     def plan(self, inputs: Mapping[str, Any], outputs: Mapping[str, Any]) -> Plan:
         x, turn = orientation.in_rows(self.config, inputs["x"])
-        checks, scorer = self._scorer(inputs, x, METRIC)
+        checks, reader, chunk = self._scorer(inputs, x, METRIC)
         sizes = {"num_metrics": 1, "window_size": int(self.config["Metrics Window Size"])}
         refuse_if_too_large(Metrics.bytes_needed(sizes))
         signals = (x, inputs["y"], inputs.get("w", ABSENT), inputs.get("reset", ABSENT))
         results = (outputs["IsWarm"], outputs["metrics"])
-        step = Call(update_metrics_step, (*scorer, Metrics(**sizes), *signals, *results))
-        return Plan([*turn, *checks, step])
+        step = Call(update_metrics_step, (reader, chunk, Metrics(**sizes), *signals, *results))
+        return reading_plan(reader, [*turn, *checks, step])
