@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from incblocks.errors import SavedModelError
 from incblocks.kernels import classification_losses as loss_kernels
-from incblocks.kernels import classifier as kernels
 from incblocks.kernels.classes import update_prior
 from incblocks.kernels.classification_losses import ScoredChunk, new_scored_chunk
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats, Ints
-from incblocks.learners import callables
+from incblocks.learners import callables, tiles
 from incblocks.learners.classifier_options import ClassifierOptions, loss_code
 from incblocks.learners.data.labels import Labels, read_class_names
 from incblocks.learners.learner import Learned, Learner
@@ -84,13 +83,13 @@ class IncrementalClassifier(Learner):
     ) -> Ints:
         engine = self._engine
         choices = np.empty(len(x), np.int64)
-        status = engine.call(kernels.predict, decision or engine.state.decision, x, choices, scores, costs)
+        status = tiles.classify(engine, x, decision or engine.state.decision, choices, scores, costs)
         if status:
             raise self._error(engine, status, x)
         return choices
 
     def _labels(self, x: Floats) -> NDArray[Any]:
-        return self._targets.array[self._predict(x)]
+        return self._targets.at(self._predict(x))
 
     def _predict_codes(self, x: Floats) -> Floats:
         codes: Floats = self._engine.state.classes.labels[self._predict(x)]

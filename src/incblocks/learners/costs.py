@@ -27,7 +27,7 @@ class PosteriorClassifier(IncrementalClassifier):
         if cost is None:
             return super().predict(X, observations_in)
         return self._answer(
-            lambda x: self._targets.array[self._predict(x, self._decision(cost))], X, observations_in
+            lambda x: self._targets.at(self._predict(x, self._decision(cost))), X, observations_in
         )
 
     def predict_costs(self, X: Any, cost: Any = None, observations_in: str = "rows") -> Floats:

@@ -31,7 +31,8 @@ from incblocks.learners.model import Model, Step
 from incblocks.learners.one_row import OneRow
 from incblocks.learners.refusals import error_for
 from incblocks.learners.saving import Snapshot, argument_names
-from incblocks.learners.threads import CELLS_FOR_A_THREAD, in_threads
+from incblocks.learners.threads import CELLS_FOR_A_THREAD, on_copies
+from incblocks.learners.tiles import is_tiled
 
 Learned = Mapping[str, NDArray[Any]]
 
@@ -255,9 +256,9 @@ class Learner(Model):
     def _answer_dense(self, answer: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
         # Until it can predict, a copy of a drift-aware learner's base would give another stand-in.
         is_for_one_thread = x.size < CELLS_FOR_A_THREAD or self._has_callables or not self.can_predict
-        if is_for_one_thread or not isinstance(answer, MethodType):
+        if is_for_one_thread or is_tiled(self._engine, x) or not isinstance(answer, MethodType):
             return answer(x)
-        return in_threads(answer.__func__, self, x, self._engine.state.nbytes)
+        return on_copies(answer.__func__, self, x)
 
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:
         """A new or larger state takes the old one's place only if the step succeeds."""

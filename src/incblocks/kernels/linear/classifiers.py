@@ -147,8 +147,13 @@ def binary_loss(code: int, agreement: float) -> float:
 
 
 @inline_kernel
+def margin_of(objective: int, score: float) -> float:
+    return 2.0 * logistic(score) - 1.0 if objective == LOGISTIC else score
+
+
+@inline_kernel
 def charge_losses(codes: OutputCodes, n: int, score: float, count: int, scores: Floats) -> None:
-    margin = 2.0 * logistic(score) - 1.0 if codes.bank.objectives[n] == LOGISTIC else score
+    margin = margin_of(codes.bank.objectives[n], score)
     if_positive = binary_loss(codes.binary_loss, margin)
     if_negative = binary_loss(codes.binary_loss, -margin)
     for k in range(count):

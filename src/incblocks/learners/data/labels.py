@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from incblocks.errors import InputError, OptionError
 from incblocks.kernels.classes import Classes
 from incblocks.kernels.rows import LARGEST
-from incblocks.kernels.runtime.records import Floats
+from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.kernels.status import EXPLANATIONS, INFINITE_LABEL
 from incblocks.learners.data.frames import kind_of
 from incblocks.learners.data.inputs import as_array, as_column, is_missing
@@ -76,6 +76,11 @@ class Labels:
         self.is_open = len(self.names) < self.capacity
         self.is_text = bool(self.names) and isinstance(self.names[0], str)
         self.array: NDArray[Any] = np.array(self.names, dtype=object if self.is_text else None)
+        self._are_positions = self.array.dtype == np.int64 and self.names == list(range(len(self.names)))
+
+    def at(self, positions: Ints) -> NDArray[Any]:
+        """The label at each position. It may be the same array."""
+        return positions if self._are_positions else self.array.take(positions)
 
     def write_to(self, classes: Classes) -> None:
         classes.count = len(self.names)
