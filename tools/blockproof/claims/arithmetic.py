@@ -62,6 +62,7 @@ _RULES = [
 ]
 _OPERAND = r"\{([^{}]*)\}"
 _FILLER = re.compile(
+    r"\b(?:of|for|at) (?:the (?:most recent|latest|current|same)|that|this) (?:observation|step|row)\b|"
     r"\b(?:the|an?|its|their|just|simply|exactly|plain|true|actual|observed|then|element-?wise|"
     r"element by element)\b|,"
 )

@@ -34,7 +34,8 @@ _BOUNDS = [
     ),
     (
         ">=",
-        rf"({NUMBER})(?: \w+)?? (?:(?:or|and) (?:more|greater|above|larger|higher|up|over)|(?:and )?(?:up|on)wards?|up(?=\.|$))\b",
+        rf"({NUMBER})(?: \w+)?? (?:(?:or|and) (?:more|greater|above|larger|higher|up|over)|(?:and )?(?:up|"
+        rf"on)wards?|up(?=\.|$))\b",
     ),
     (
         "<=",

@@ -8,7 +8,7 @@ from blockproof.claims.reading import Reading
 from blockproof.claims.trials import Trial, tried
 from blockproof.claims.variations import of_steps, tiled, with_input
 from blockproof.claims.vocabulary import Place
-from blockproof.manifest import display_shape
+from blockproof.manifest import Configs, display_shape
 from blockproof.signals import Bus, Matrix
 
 
@@ -25,8 +25,8 @@ def is_of_a_config(reading: Reading) -> bool:
     )
 
 
-def short(bench: Bench, *places: Place) -> Job:
-    job = bench.jobs(bench.default_numbers, *places)[0]
+def short(bench: Bench, *places: Place, setting: Configs | None = None) -> Job:
+    job = bench.jobs({**bench.default_numbers, **(setting or {})}, *places)[0]
     return of_steps(job, range(max(job.steps - 3, 0), job.steps))
 
 

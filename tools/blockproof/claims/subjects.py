@@ -64,7 +64,9 @@ def size_symbols(names: Vocabulary, noun: str) -> set[str]:
     for symbol, config in names.block.symbols.items():
         counted.setdefault(_noun(config.split()[0]), set()).add(symbol)
     for sentence in names.sentences:
-        for symbol, word in re.findall(r"\b([A-Zn]) ([a-z]+s)\b", sentence.text):
+        for symbol, word in re.findall(
+            r"\b([A-Zn]) (?:(?!and|or|for|of|is|in)[a-z]+ )??([a-z]+s)\b", sentence.text
+        ):
             counted.setdefault(_noun(word), set()).update({symbol} & symbols)
     bullets = [(place.shapes[0], folded(names.about(place))) for place in names.places if place.shapes]
     for shape, text in bullets:

@@ -10,21 +10,13 @@ from blockproof.claims.verdicts import Evidence
 from blockproof.claims.wording import is_negated, phrases
 
 REFUSALS = "When a run is refused"
-CUES = (
-    "complain declin run start safe refus reject error rais stop abort fail invalid illegal halt throw "
-    "accept allow permit tolerat support fine valid legal ok forbid prohibit disallow barred turned "
-    "exception take round truncat "
-    "clamp clip satur coerc treated interpret read counted regarded replac mapped convert imput filled added "
-    "merged duplicat correct normali fall through means disables turns selects makes switches crash warning "
-    "handle graceful works copes snap unaccept unsupport fatal terminat"
-)
 _REFUSES = (
     r"refus\w+|reject\w*|(?:an?|with an?) (?:\w+ )?error(?! rate)|errors? out|raises?|"
     r"throws?(?! away| out)|complains?|declines?|(?:will not|won't|does not|cannot) (?:run|start)|aborts?|"
     r"aborted|crash(?:es)?|unsupported|halts?|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
     r"barred|unacceptable|"
     r"turned (?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|"
-    r"(?:will not|won't|cannot|can't|does not) (?:take|handle|cope with|support)|"
+    r"(?:will not|won't|cannot|can't|does not) (?:take|handle|cope with|support|delay|carry|process|deal with)|"
     r"(?:(?<=no )|(?<=without ))(?:errors?|complaint)(?! rate)|"
     r"(?:stops?|fails?|ends?|terminates?) (?:the |a )?(?:run|simulation|execution)|"
     r"(?:run|simulation|block) (?:is )?(?:to )?(?:stop(?:s|ped)?|fails?|blocked|prevented|terminate[sd])"
@@ -36,20 +28,21 @@ PUT_RIGHT = (
     r"imputed|filled|added as|merged|de-?duplicated|corrected|normali[sz]ed)|falls? back|go(?:es)? through|"
     r"(?:(?<= 0 )|(?<=zero ))(?:means|turns|selects|makes|switches)|disables"
 )
-_VERDICT = phrases(
+VERDICT = phrases(
     rf"\b(?:(?P<refuses>{_REFUSES})|accept(?:s|ed|able)|(?:only|just|merely) (?:\w+ )?an? warning|"
     r"allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|"
     rf"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|permissible|{PUT_RIGHT}|"
     r"handled gracefully|(?:block|it) (?:works|copes|runs happily) with|"
     r"supported|safe to (?:pass|use|feed|send|set)|(?:is|are) (?:\w+ )?(?:fine|valid|legal|ok))\b"
 )
+_IN_A_RELATIVE_CLAUSE = re.compile(r"(?<!note)(?<!so)(?<!,) (?:that|whose|which) (?:[\w']+ ){0,4}\w*$")
 
 Trial = tuple[str, Job]
 
 
 def says_refused(reading: Reading) -> bool | None:
     """Whether the sentence says that something is refused, or that it is accepted. None if it says neither."""
-    found = _VERDICT.search(reading.lower, reading.body)
+    found = VERDICT.search(reading.lower, reading.body)
     if found is None:
         return (
             True if reading.sentence.section == REFUSALS and reading.sentence.part == "description" else None
@@ -64,6 +57,7 @@ def says_refused(reading: Reading) -> bool | None:
     denied = bool(
         lead
         and not re.search(r"\b(?:is|are) $", lead[0])
+        and not (len(lead[0].split()) > 1 and _IN_A_RELATIVE_CLAUSE.search(reading.lower, 0, lead.start()))
         and is_negated(reading.lower[lead.start() :], found.start() - lead.start())
     )
     return bool(found["refuses"]) != (denied or (not found["refuses"] and " not " in found[0]))

@@ -22,6 +22,7 @@ from blockproof.claims.kinds import (  # noqa: F401
     resets,
     rows,
     shapes,
+    sizes,
     spreads,
     state,
     switches,

@@ -43,6 +43,9 @@ _EXPONENTIAL = re.compile(
     r"(?:(?:past|recent) )?(?P<what>\w+)"
 )
 _SO_FAR = re.compile(r" (?:seen |scored |observed |received )?(?:so far|since|to date|up to now|until now)")
+_IN_THE_WINDOW = re.compile(
+    r" (?:in|over|of|within|across) (?:the|its|each|a|one) (?:\w+ ){0,2}(?:window|buffer)"
+)
 _WEIGHTED = re.compile(r",? (?:each )?weighted by (?:the |its |their )?(?:class )?(\w+)")
 
 
@@ -105,11 +108,16 @@ def statistics(reading: Reading) -> Iterator[Claim]:
             if re.fullmatch(NUMBER, found["count"])
             else None
         )
-    weighted = _WEIGHTED.match(text, found.end())
+    sizes = [
+        each for each in names.block.configs if "window" in each.name.lower() and type(each.default) is int
+    ]
+    if in_window := len(sizes) == 1 and _IN_THE_WINDOW.match(text, found.end()):
+        count = sizes[0]
+    weighted = _WEIGHTED.match(text, in_window.end() if in_window else found.end())
     weights = meaning(names, weighted[1]) if weighted else None
     is_whole = (
         count
-        if found["count"]
+        if found["count"] or in_window
         else _SO_FAR.match(text, found.end()) or re.search("running|cumulative", found["sort"])
     )
     if of and is_whole and bool(weights) == bool(re.search(r"\bweight", text[found.end() :])):

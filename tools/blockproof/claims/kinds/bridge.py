@@ -45,25 +45,33 @@ _FULLY = phrases(
 _EVERY_CONFIG = Pattern(
     r"\b(?:all|every|each|none|no)(?: of)?(?: the| its)?(?: block's)? (?:parameter|config|setting)s?\b"
 )
-_COUNTERPART = r"(?:counterpart|equivalent|analog(?:ue)?|twin|version of (?:it|this)|match(?:ing)?|corresponding|comparable|similar|such)"
+_COUNTERPART = (
+    r"(?:counterpart|equivalent|analog(?:ue)?|twin|version of (?:it|this)|match(?:ing)?|corresponding|comparable|"
+    r"similar|such)"
+)
 _EXISTS = Pattern(
-    rf"\b(?:has|have|is|are|offers?|provides?|ships?|includes?|lacks|know of|comes with|exists?)(?: with)? (?:an?|no|any|its own) "
+    rf"\b(?:has|have|is|are|offers?|provides?|ships?|includes?|lacks|know of|comes with|exists?)(?: with)? (?:an?|"
+    rf"no|any|its own) "
     rf"(?:[\w-]+ ){{0,3}}?(?:{_COUNTERPART}\b|block (?:that|which|like|for (?:it|this)|of this))|"
     rf"^(?:an?|no) (?:[\w-]+ ){{0,2}}{_COUNTERPART}\b[\w ]* exists|"
     r"\b(?:nothing|no \w+ block|no block)\b[\w' ]*\b(?:corresponds|matches|resembles|like (?:it|this))"
 )
 _NATIVE = Pattern(
-    r"\b(?:native|built-in|stock|standard|equivalent|corresponding|matching|library|real|own)(?: \w+){0,2} (?:block|counterpart|equivalent)"
+    r"\b(?:native|built-in|stock|standard|equivalent|corresponding|matching|library|real|own|working|functioning|"
+    r"functional|actual|proper|genuine)(?: \w+){0,2} (?:block|counterpart|equivalent)"
 )
 _PLACEHOLDER = phrases(r"(?:place-?holder|stub|dummy|stand-in|empty (?:subsystem|shell))")
 _BECOMES = phrases(
     r"(?:becom|map|translat|convert|bridged|export|turn|correspond|counterpart|equivalent|writ|buil|represent|replac|"
-    r"model(?:l?ed|s)|appear|use[sd]|implement|reali[sz]|emit|stands? in|insert|substitut|generat|shows? up|ends? up|comes? out|"
+    r"model(?:l?ed|s)|appear|use[sd]|implement|reali[sz]|emit|stands? in|insert|substitut|generat|shows? up|"
+    r"ends? up|comes? out|"
     r"get|render|plac|put|creat|produc|swap)\w*"
 )
 _BLOCK_NAME = re.compile(
-    r"(?:\b(?:an?|the|to|into|onto|as|by|with|becomes|is) |Simulink['’]s )(?:Simulink(?:['’]s)? )?(?:(?:own|built-in|native|standard|plain) )*"
-    r"(?P<name>(?!Simulink|MATLAB workspace|CSV)[A-Z][\w-]*(?: [A-Z][\w-]*)*)(?! (?:parameter|object|setting|config|[A-Z])|[\w-])"
+    r"(?:\b(?:an?|the|to|into|onto|as|by|with|becomes|is) |Simulink['’]s )(?:Simulink(?:['’]s)? )?(?:(?:own|"
+    r"built-in|native|standard|plain) )*"
+    r"(?P<name>(?!Simulink|MATLAB workspace|CSV)[A-Z][\w-]*(?: [A-Z][\w-]*)*)(?! (?:parameter|object|setting|"
+    r"config|[A-Z])|[\w-])"
 )
 _IDENTIFIER = re.compile(
     r"\b(?:[A-Za-z]\w*[A-Z\d_]\w*|[A-Z]\w*|[a-z]+(?= parameter)|(?<=as )[a-z]+(?=\.?$))\b"
@@ -87,17 +95,27 @@ _NOT_NAMES = frozenset(
     ]
 )
 _LINK = Pattern(
-    r"\b(?:as|to|into|onto|in|on|becomes?|sets?|is|feeds|fills|called|named|under|from|receives|gets|takes|holds)\b|→|->"
+    r"\b(?:as|to|into|onto|in|on|becomes?|sets?|is|feeds|fills|called|named|under|from|receives|gets|takes|"
+    r"holds)\b|→|->"
+)
+_CONTEXT = Pattern(r"\b(?:simulink|bridg)")
+# With no word of Simulink, it is the look of the name that shows what is meant.
+_GOES_ACROSS = Pattern(
+    r"(?:(?:goes|carried|comes|passed|sent) (?:across|over|on)|maps|mapped|written|becomes)(?: as| to|"
+    r" onto)? (?:[A-Z][a-z]+){2,}\.?$"
 )
 _SAMPLE_TIME = Pattern(r"simulink(?:'s)? (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
 # Simulink's library shows these two blocks under other names than its manual gives them.
 _LIBRARY_NAMES = {"In1": "inport", "Out1": "outport"}
 
 
-@recogniser("simulink bridge", BRIDGE)
+@recogniser(["simulink bridge", _GOES_ACROSS], BRIDGE)
 def bridge(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
-    if len(text.split()) == 1:
+    is_of_it = (
+        reading.sentence.section == BRIDGE or _CONTEXT.search(text) or _GOES_ACROSS.search(reading.text)
+    )
+    if not is_of_it or len(text.split()) == 1:
         return
     cuts = [0, *(at for found in _CLAUSE_END.finditer(text) for at in found.span()), len(text.rstrip("."))]
     for span in list(pairwise(cuts))[::2]:

@@ -35,7 +35,7 @@ _PREFIX = 6
 def sources(reading: Reading) -> Iterator[Claim]:
     text, refused = reading.lower, says_refused(reading)
     ports = [each.port for each in reading.names.inputs if each.type == "bus"]
-    if len(ports) != 1 or reading.body or reading.configs() or reading.is_about_another(len(text) - 1):
+    if len(ports) != 1 or reading.body or reading.configs():
         return
     if refused is None and (verb := _TAKES.search(text)) and not reading.is_conditional:
         refused = is_denial(text[: verb.start()])

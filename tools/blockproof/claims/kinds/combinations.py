@@ -9,36 +9,38 @@ from blockproof.claims.bench import Bench, Probe, Unexercised, judged
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.terms import warm_steps
-from blockproof.claims.trials import CUES, REFUSALS, says_refused, tried
+from blockproof.claims.trials import REFUSALS, VERDICT, says_refused, tried
 from blockproof.claims.variations import of_steps
 from blockproof.claims.wording import ABOVE, BELOW, content_words, is_negated
 from blockproof.manifest import Config, Configs, display_condition
 
 # With nothing but these beside the names, the names are the whole condition.
-_FRAME = re.compile(
+_FRAME = Pattern(
     r"(?:set|select|choos|chose|pick|us(?:e|ing)|combin|together|both|option|choice|mode|value|input|port|caus|"
     r"result|trigger|rais|error|refus|reject|stop|abort|fail|run|simulation|accept|allow|permit|support|work|"
-    r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab|pair|mix|goes|take|handl|even|well|happ|cannot|together|block|only)"
+    r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab|"
+    r"pair|mix|goes|take|handl|even|well|happ|cannot|together|block|only)"
 )
 _SUITS = Pattern(
-    r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined|run|paired|mixed)|available|runs? with|goes with|takes|handles)\b"
+    r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined|run|paired|mixed)|available|runs? with|"
+    r"goes with|takes|handles)\b"
 )
-_COMPARED = re.compile(
+_COMPARED = Pattern(
     rf" (?:is |must be |has to be |(?:must|may|can) ?not (?:be )?)?(?:(?P<above>{ABOVE})|{BELOW}) (?:the )?"
 )
-_HAS_VALUE = re.compile(r" is (?:set to |left )?([a-z][\w-]*)\.?")
-_NEVER = re.compile(
+_HAS_VALUE = Pattern(r" is (?:set to |left )?([a-z][\w-]*)\.?")
+_NEVER = Pattern(
     r"(?:it|th(?:e|is) block) (?:never (?:refuses|rejects|fails|raises)(?: (?:an?|any) (?:run|error|input)| anything)?|"
     r"has no (?:refusals|error conditions))\."
 )
-_COLD = re.compile(
+_COLD = Pattern(
     r"\b(?:model|bus|learner|detector)\b[\w ]*? (?:(?:is|has) not (?:yet )?(?:been )?(?:warm|trained|fitted)|"
     r"is (?:still )?(?:cold|untrained|unfitted)|cannot (?:yet )?predict)|\b(?:untrained|unfitted|cold) model|"
     r"before (?:the model|it) (?:is|has been) (?:warm|trained|fitted)"
 )
 
 
-@recogniser([CUES, _SUITS, "must"], REFUSALS, needs="run")
+@recogniser([VERDICT, _SUITS, _NEVER, _COMPARED], REFUSALS, needs="run")
 def combinations(reading: Reading) -> Iterator[Claim]:
     text, refused = reading.lower, says_refused(reading)
     if reading.body or reading.is_about_another(len(text) - 1):

@@ -13,7 +13,7 @@ from blockproof.claims.domains import Condition, Setup, elements, is_denied, rea
 from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.trials import CUES, PUT_RIGHT, REFUSALS, Trial, says_refused, tried
+from blockproof.claims.trials import PUT_RIGHT, REFUSALS, VERDICT, Trial, says_refused, tried
 from blockproof.claims.variations import of_steps
 from blockproof.claims.vocabulary import Mention
 from blockproof.claims.wording import folded
@@ -116,7 +116,7 @@ def _form(reading: Reading, config: Config, refused: bool | None) -> tuple[str, 
 
 
 @recogniser(
-    [CUES, _MUST, _MAY, _IS_A, _HOLDS, "valid"],
+    [VERDICT, _MUST, _MAY, _IS_A, _HOLDS, "valid"],
     PARAMETERS,
     REFUSALS,
     needs="run",

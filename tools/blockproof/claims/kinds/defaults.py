@@ -12,17 +12,24 @@ from blockproof.claims.wording import NUMBER, is_negated, number, phrases, stem
 from blockproof.manifest import Config
 from blockproof.values import display_value, spells
 
-_SETS = r"(?:set|chang|specif|overrid|configur|told|tell|say|cho(?:o)?s|pick|giv|select|suppl|provid|touch|edit|alter|ask|enter)\w*"
+_SETS = (
+    r"(?:set|chang|specif|overrid|configur|told|tell|say|cho(?:o)?s|pick|giv|select|suppl|provid|touch|edit|alter|"
+    r"ask|enter)\w*"
+)
 DEFAULT = phrases(
     r"(?<!'s )\bdefault(?:s|ing|ed)?\b|out[ -]of[ -]the[ -]box|off the shelf|preset|factory|"
     rf"(?:unless|until you) [\w ]{{0,30}}?\b{_SETS}|"
     r"(?:if|when) (?:\w+ ){0,3}(?:unset|unspecified|omitted)|"
-    rf"(?:if|when|with) (?:[\w ]{{0,20}}? )?(?:no|nothing|not|don't) [\w ]{{0,30}}?\b(?:{_SETS}(?<!ives)(?<!ets))\b(?! to)|"
-    r"if you set nothing|(?:left|leave (?:\w+ ){1,4}?) ?(?:alone|unset|unchanged|untouched|blank|be\b|as it (?:is|comes)|to itself)|"
-    r"as (?:inserted|shipped|delivered|supplied|it comes)|(?:ships|comes) (?:with|set)|pre-?(?:configured|filled|selected)|"
+    rf"(?:if|when|^with) (?:[\w ]{{0,20}}? )?(?:no|nothing|not|"
+    rf"don't) [\w ]{{0,30}}?\b(?:{_SETS}(?<!ives)(?<!ets))\b(?! to)|"
+    r"if you set nothing|(?:left|leave (?:\w+ ){1,4}?) ?(?:alone|unset|unchanged|untouched|blank|be\b|as it (?:is|"
+    r"comes)|to itself)|"
+    r"as (?:inserted|shipped|delivered|supplied|it comes)|(?:ships|comes) (?:with|set)|pre-?(?:configured|filled|"
+    r"selected)|"
     r"an? (?:new|fresh|untouched|unconfigured|just)(?:(?:ly)?[ -]\w+)? (?:block|instance|copy)|"
     r"(?:standard|stock|shipped) (?:value|setting|choice)|"
-    r"(?:when|as) (?:it is |the block is |you )?(?:first |newly |freshly )?(?:place|add|insert|drop|create)(?:p?e?d)?\b|on insertion|"
+    r"(?:when|as) (?:it is |the block is |you )?(?:first |newly |freshly )?(?:place|add|insert|drop|"
+    r"create)(?:p?e?d)?\b|on insertion|"
     r"(?:is initially|initially set|initial (?:value|setting) of|starts (?:out |off )?(?:at|as|set)|"
     r"to (?:begin|start) with)(?P<early>)"
 )

@@ -11,11 +11,14 @@ from blockproof.claims.wording import is_negated, phrases
 _EXPORTED = Pattern(r"\b(?:export(?:s|ed)?|generated|deployed)\b")
 _LEARNING = r"(?:learn|train|fitt?|adapt|updat)(?:e|s|es|ing)?"
 _LEARNS = phrases(
-    rf"(?P<stops>(?:inference|prediction|predict|scoring)[ -]only|only (?:predicts|scores|(?:does|for) (?:inference|prediction))|"
-    rf"(?:model|snapshot|weights|coefficients)(?: \w+){{0,3}} (?:frozen|fixed|static|read-only)|(?:frozen|fixed|static) (?:model|snapshot|copy)|"
+    rf"(?P<stops>(?:inference|prediction|predict|scoring)[ -]only|only (?:predicts|scores|(?:does|"
+    rf"for) (?:inference|prediction))|"
+    rf"(?:model|snapshot|weights|coefficients)(?: \w+){{0,3}} (?:frozen|fixed|static|read-only)|(?:frozen|fixed|"
+    rf"static) (?:model|snapshot|copy)|"
     rf"freezes|snapshot of|(?:stops|ceases(?: to)?) {_LEARNING}|{_LEARNING} no (?:further|more)|"
     rf"(?:training|learning|fitting)(?: \w+)? (?:stops|is (?:left out|stripped|removed|omitted|dropped|disabled)))|"
-    rf"(?:(?:go(?:es)?|carr(?:y|ies)|keeps?|continues?)(?: on| to)? |(?<=not )|(?<=n't )|(?<=longer )|(?<=never )|(?<=still )){_LEARNING}\b"
+    rf"(?:(?:go(?:es)?|carr(?:y|ies)|keeps?|continues?)(?: on| to)? |(?<=not )|(?<=n't )|(?<=longer )|(?<=never )|"
+    rf"(?<=still )){_LEARNING}\b"
 )
 
 

@@ -32,7 +32,7 @@ _OTHER_FORMS = {
 }
 _FORM = Pattern(
     r"(?P<not>\b(?:not|isn't|unless|other than|anything but|must|has to|only)\b[\w, ]{0,50}?)?\b(?:an?|"
-    r"one|non-?|(?<=only ))(?: single|(?: \w+){1,2}(?= bus))? ?"
+    r"any|one|non-?|(?<=only ))(?: single| plain| numeric|(?: \w+){1,2}(?= bus))? ?"
     r"(?P<form>scalar|row|column|vector|matrix|bus)\b(?! (?:of|or a column of) \d)"
 )
 _WIDE = Pattern(
@@ -50,7 +50,7 @@ def forms(reading: Reading, refused: bool) -> Iterator[Claim]:
         named[0].place("in")
         if named
         else reading.own_place
-        or (inputs[0] if len(inputs) == 1 and "input" in text else None)
+        or (inputs[0] if len(inputs) == 1 and re.search("input|an? bus", text) else None)
         or next((each for each in inputs if each.type != "bus" and "chunk has" in text), None)
     )
     if not place or place.port.direction == "out":

@@ -24,7 +24,9 @@ from blockproof.manifest import Config, Configs, Term
 _MATHEMATICS = re.compile(r"[=←^²³/·×*+|√(<>≤≥]| [-−] ")
 _MARKUP = re.compile(r"\\[a-zA-Z]")
 _IS = Pattern(
-    r"(?:\b(?:is|as|(?<!divided )(?<!multiplied )(?<!scaled )by|equals|gives|computes?|returns?|uses?|outputs?|reports|becomes|(?<!added )(?<!raised )(?<! e )to|(?:(?<=loss )|(?<=cost )|(?<=output )|(?<=a value )|(?<=penalty ))of|means|yields|"
+    r"(?:\b(?:is|as|(?<!divided )(?<!multiplied )(?<!scaled )by|equals|gives|computes?|returns?|uses?|outputs?|"
+    r"reports|becomes|(?<!added )(?<!raised )(?<! e )to|(?:(?<=loss )|(?<=cost )|(?<=output )|(?<=a value )|"
+    r"(?<=penalty ))of|means|yields|"
     r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
 )

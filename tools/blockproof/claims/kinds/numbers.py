@@ -53,11 +53,13 @@ _BOUNDED = re.compile(
     r"(?:least|most|than|up to|first|last|of the|each|every|other|any|per|between|\bto|\bor) $"
 )
 _IS = re.compile(
-    r"(?: (?:of|in|on) (?:the |its )?\w+(?: \w+)?)?,? (?:is|holds|carries|gives|contains|comes as|takes)(?: the| its| in the| on the)? "
+    r"(?: (?:of|in|on) (?:the |its )?\w+(?: \w+)?)?,? (?:is|holds|carries|gives|contains|comes as|takes)(?: the|"
+    r" its| in the| on the)? "
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _POSITION = Pattern(
-    rf"\b(?P<place>{'|'.join(_ORDINALS)}|last)(?: of the \w+)? (?:(?P<side>input|output)(?: port)?|(?P<part>element|entry|column|field))s?\b"
+    rf"\b(?P<place>{'|'.join(_ORDINALS)}|last)(?: of the \w+)? (?:(?P<side>input|output)(?: port)?|"
+    rf"(?P<part>element|entry|column|field))s?\b"
 )
 
 

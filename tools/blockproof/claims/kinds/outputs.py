@@ -26,20 +26,23 @@ _VERB = (
     r"confined|restricted|so|that|they|to|an?|value|number|probabilit(?:y|ies)|the|values?|either|just|exactly|at))+ "
 )
 _PROPERTY = Pattern(
-    rf"(?:{_VERB}|(?: (?:output|values|entries|rows?|vector)|{_OF_EACH})* )(?:(?:between|from) (?P<low>{NUMBER}) (?:and|"
+    rf"(?:{_VERB}|(?: (?:output|values|entries|rows?|vector)|{_OF_EACH})* )(?:(?:between|"
+    rf"from) (?P<low>{NUMBER}) (?:and|"
     rf"to) (?P<high>{NUMBER})|"
     r"(?:in|within|to)(?: the)?(?: range| interval)? \[(?P<left>-?[\d.]+), ?(?P<right>-?[\d.]+)\]|"
     rf"(?:never|cannot|no|not)(?: be| goes| go| gets| falls| drops| rises)? (?:(?P<negative>negative)|"
     rf"(?:{ABOVE}) (?P<most>{NUMBER})|(?:{BELOW}) (?P<least>{NUMBER})|(?P<never>{VALUE}))|"
     r"(?P<sign>non-?negative|(?:strictly )?positive|negative)|"
     rf"(?:(?:sums?|adds?|summing|adding)(?: up)? to|totals?|comes? to) (?:exactly )?(?P<sum>{NUMBER})|"
-    r"(?P<opposite>equal and opposite|(?:negatives|opposites) of (?:each other|one another))|"
+    r"(?P<opposite>equal and opposite|(?:minus|(?:negative|opposite|negation) of) the (?:second|first|"
+    r"other)[\w']*(?: \w+'s)?(?: score)?|(?:negatives|opposites) of (?:each other|one another))|"
     rf"(?P<probability>(?:posterior |class )?probabilit(?:y|ies))|"
     rf"(?P<set>{VALUE}(?:, {VALUE})*,? (?:or|and) {VALUE})|"
     rf"(?:(?<=always )|(?<=stays at )|(?<=remains at ))(?P<only>{VALUE})|"
     r"(?P<share>1/(?P<size>[a-z]))(?: for (?:each|every|all) \w+)?)(?=[.,;:]|$|"
-    r" (?:and|in|for|at every|across|over|once|when|if|after|as|with|without|unless)\b)"
+    r" (?:and|in|for|at every|across|over|once|when|if|after|as|with|without|unless|under|by)\b)"
 )
+_RULED_OUT = Pattern(r"\b(?:without|(?:with|if|when) no|(?:is|are) (?:off|none|not))\b")
 _EXTREME = re.compile(
     r"\b(?:(?P<most>largest|larger|highest|higher|greatest|greater|maximum|maximal|top|arg ?max|maximi[sz]es)|"
     r"smallest|smaller|lowest|lower|least|minimum|minimal|arg ?min|minimi[sz]es)\b"
@@ -108,8 +111,9 @@ def _breaks(found: re.Match[str], by_column: bool, values: Array) -> Array:
 
 
 def _always(place: Place, found: re.Match[str], reading: Reading, bench: Bench) -> Probe:
-    """Some rigs may not meet a condition, so under one it is enough that one rig bears the claim out."""
+    """Some rigs may have what a condition rules out, so under one it is enough that one rig bears the claim out."""
     jobs, count, faults = bench.jobs(reading.setting, place), 0, []
+    jobs, is_open = jobs[:1] if "default" in reading.lower else jobs, bool(_RULED_OUT.search(reading.lower))
     for field in bench.names.places:
         # "With no score transform" speaks of the bus's ScoreTransform.
         words = " ?".join(map(re.escape, re.findall("[A-Z]?[^A-Z]+", field.field or ""))).lower()
@@ -118,7 +122,7 @@ def _always(place: Place, found: re.Match[str], reading: Reading, bench: Bench) 
             and field.port.direction == "in"
             and re.search(rf"\b(?:no|without(?: an?y?)?) {words}", reading.lower)
         ):
-            jobs = [with_value(job, field, range(job.steps), 0) for job in jobs]
+            jobs, is_open = [with_value(job, field, range(job.steps), 0) for job in jobs], False
     for job, outputs in zip(jobs, (yield from completed(*jobs)), strict=True):
         values = own_series(job, outputs, place)
         # A number may have a placeholder until the block is warm, but a flag has none.
@@ -131,7 +135,7 @@ def _always(place: Place, found: re.Match[str], reading: Reading, bench: Bench) 
                 break
         else:
             count += len(steps)
-    if faults and not (count and reading.is_conditional):
+    if faults and not (count and is_open):
         return faults[0]
     if not count:
         raise Unexercised("no rig becomes warm")

@@ -14,9 +14,10 @@ from blockproof.claims.kinds.forms import forms
 from blockproof.claims.mistakes import either, is_of_a_config, short, swapped, wrong_buses
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.trials import CUES, REFUSALS, Trial, says_refused
+from blockproof.claims.trials import REFUSALS, VERDICT, Trial, says_refused
 from blockproof.claims.variations import tiled, with_input, with_value
 from blockproof.claims.wording import BELOW, NUMBER, number, phrases, shown
+from blockproof.manifest import Configs
 from blockproof.signals import Matrix
 
 _GENERAL: list[tuple[str, str]] = [
@@ -55,6 +56,7 @@ _GENERAL_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern i
 _MAY = phrases(
     r"\b(?:may|can)(?: also| even| safely)? (?:(?:be|contain|hold|include|have|carry) (?:left |an? )?"
     r"(?:nan|missing|inf|negative|zero|non-|un(?:wired|connected)|disconnected|fractional|different num))|"
+    r"(?:may|can) be (?:fed|wired|connected|passed|sent|applied) (?:in)?to|"
     r"\b(?:need not|do(?:es)? not (?:need|have) to) (?:have the same|be (?:connected|wired))|"
     r"(?:unknown|unrecogni[sz]ed|misspel\w+) (?:config|parameter)[\w ]* ignored"
 )
@@ -75,12 +77,16 @@ _BREACHES = {
     "whole": (0.5,),
     "nan": (np.nan,),
 }
+_EXAMPLE = Pattern(
+    rf"\b(?:(?:value|input|sample)s? (?:of|such as|like|equal to) (?P<value>{NUMBER})(?! (?:or|to|and \d)\b)|"
+    r"any (?:real|finite)(?: number| value))"
+)
 _MATRIX_OR_BUS = Pattern(r"takes a matrix,? or a bus")
 _Maker = Callable[[Bench, Job], list[Trial]]
 
 
 @recogniser(
-    f"{CUES} must has have takes may can need required restricted limited ignored",
+    [VERDICT, _MAY, _MUST, _MATRIX_OR_BUS, "must has & be"],
     REFUSALS,
     needs="run or banner",
 )
@@ -106,14 +112,14 @@ def refusals(reading: Reading) -> Iterator[Claim]:
     if refused is None:
         return
     yield from forms(reading, refused)
-    for each in bad_values(reading) if not is_of_a_config(reading) else ():
-        test = partial(_value, each, refused, "mid-run" in text)
+    for each in (bad_values(reading) or _examples(reading)) if not is_of_a_config(reading) else ():
+        test = partial(_value, each, refused, "mid-run" in text, reading.setting)
         yield Claim(
             "refusal",
             each.span,
             f"a run is {'refused' if refused else 'accepted'} when {each}",
             test,
-            ("refusal", str(each)),
+            ("refusal", str(each), *reading.setting.values()),
             refused,
         )
     for found in _GENERAL_PATTERN.finditer(text):
@@ -127,6 +133,25 @@ def refusals(reading: Reading) -> Iterator[Claim]:
             )
 
 
+def _examples(reading: Reading) -> list[BadValue]:
+    """ "A value such as 0.5", "any real number on x"."""
+    found = _EXAMPLE.search(reading.lower, reading.body)
+    if not found or any(each.config and not each.config.choices for each in reading.configs()):
+        return []
+    inputs = [
+        each
+        for each in (*reading.places("in"), *reading.names.inputs)
+        if each.type != "bus" and not each.field
+    ]
+    values = (number(found["value"]),) if found["value"] else (-2.5, 0.5)
+    is_sure = found["value"] or reading.places("in")
+    return [
+        BadValue(found.span(), each, " or ".join(map(shown, values)), values)
+        for each in inputs[:1]
+        if is_sure
+    ]
+
+
 def _demands(reading: Reading) -> Iterator[Claim]:
     """ "Weights must be positive." In a docstring that binds the caller, and promises no refusal."""
     for each in reading.mentions if not reading.block.has_docstring else ():
@@ -136,7 +161,7 @@ def _demands(reading: Reading) -> Iterator[Claim]:
             values = (number(limit) + 1,) if limit else _BREACHES[found.lastgroup or ""]
             bad = BadValue((each.start, found.end()), place, " or ".join(map(shown, values)), values)
             yield Claim(
-                "refusal", bad.span, f"a run is refused when {bad}", partial(_value, bad, True, False)
+                "refusal", bad.span, f"a run is refused when {bad}", partial(_value, bad, True, False, {})
             )
 
 
@@ -153,8 +178,8 @@ def _applies(kind: str, reading: Reading) -> bool:
     return bool(inputs) if kind == "unwired" else bool(reading.block.configs)
 
 
-def _value(bad: BadValue, refused: bool, mid_run: bool, bench: Bench) -> Probe:
-    job = short(bench, bad.place)
+def _value(bad: BadValue, refused: bool, mid_run: bool, setting: Configs, bench: Bench) -> Probe:
+    job = short(bench, bad.place, setting=setting)
     step = job.steps - 1
     good = [("the recorded run", job)]
     if bad.neighbour is not None:

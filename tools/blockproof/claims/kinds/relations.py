@@ -19,18 +19,21 @@ _IS = phrases(
     r"(?:is|are|equals?|gives?|computes?|returns?|outputs|emits|reports|carries|records|mirrors|copies|takes|uses|"
     r"measures|charges|costs|yields|produces|calculates|means|becomes|holds|shows|"
     r"(?:works out|comes(?: out)?|amounts|evaluates|reduces) (?:to|as|at))"
-    r"(?: (?:always|just|simply|exactly|(?:comput|defin|calculat|obtain|work|form|tak|giv|found)\w*(?: out)? (?:as|by)))* |"
+    r"(?: (?:always|just|simply|exactly|(?:comput|defin|calculat|obtain|work|form|tak|giv|"
+    r"found)\w*(?: out)? (?:as|by)))* |"
     r"(?=(?:adds|subtracts|multiplies|scales|divides|negates|doubles|halves|squares) )"
 )
 _END = re.compile(
     r"[;:]|,? (?:where|with|when|so|which|for|at (?:each|every)|under|if|once|and|as)\b| \(|\.?$"
 )
 _THE_OUTPUT = re.compile(
-    r"\s*(?:(?:the|its|each) (?:(?:recorded|logged|emitted|predicted) (?:value|signal|response)|output|result|prediction)|"
+    r"\s*(?:(?:the|its|each) (?:(?:recorded|logged|emitted|predicted) (?:value|signal|response)|output|result|"
+    r"prediction)|"
     r"(?:(?:the|this) block|it)(?= (?!is))|$)"
 )
 _ASIDE = re.compile(
-    r"(?:'s)?(?: (?:output|value|port|signal|field|loss|metric|option|choice|function|setting|always|then|simply|just))*"
+    r"(?:'s)?(?: (?:output|value|port|signal|field|loss|metric|option|choice|function|setting|always|then|simply|"
+    r"just))*"
     r"(?: (?:of|for|at|on) (?:an?|one|each|every|the|a single)(?: \w+){1,2})? ?"
 )
 _AN_INPUT = rf"(?:inputs?(?: value| sample)?|one|sample|{STEP}'s input)"

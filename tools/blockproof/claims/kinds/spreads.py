@@ -14,7 +14,8 @@ from blockproof.claims.wording import is_negated, shown
 
 _SPREAD = Pattern(r"\b(?:(?P<deviation>deviations?|std)|variances?)\b|std\b")
 _DIVISOR = Pattern(
-    r"\b(?:(?P<corrected>n ?- ?1|n minus (?:one|1)|unbiased|bessel\w*|one less than|sample(?= (?:standard )?(?:dev|var)))|"
+    r"\b(?:(?P<corrected>n ?- ?1|n minus (?:one|1)|unbiased|bessel\w*|one less than|"
+    r"sample(?= (?:standard )?(?:dev|var)))|"
     r"biased|population|maximum[ -]likelihood|(?<=by )n|n(?= in the denominator))\b"
 )
 # A block may add a little to keep a deviation above zero.
