@@ -5,7 +5,6 @@ import functools
 import threading
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from types import MethodType
 from typing import Any, Self
 
 import numpy as np
@@ -21,9 +20,9 @@ from incblocks.kernels.runtime.learned_values import learned_values, restore
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import MAX_STATE_BYTES, Floats, Record
 from incblocks.learners import display, options
+from incblocks.learners.answering import answer_rows
 from incblocks.learners.data.frames import column_names
 from incblocks.learners.data.inputs import NO_WEIGHTS, read_predictors, read_weights, transposing
-from incblocks.learners.data.sparse import counting_from, pieces_of
 from incblocks.learners.data.targets import Targets
 from incblocks.learners.engine import Engine
 from incblocks.learners.metric_options import Loss, MetricOptions, MetricValue
@@ -31,8 +30,6 @@ from incblocks.learners.model import Model, Step
 from incblocks.learners.one_row import OneRow
 from incblocks.learners.refusals import error_for
 from incblocks.learners.saving import Snapshot, argument_names
-from incblocks.learners.threads import CELLS_FOR_A_THREAD, on_copies
-from incblocks.learners.tiles import is_tiled
 
 Learned = Mapping[str, NDArray[Any]]
 
@@ -238,27 +235,10 @@ class Learner(Model):
         return read_predictors(X, engine.width, engine.names)
 
     def _answer(self, answer: Callable[[Floats], NDArray[Any]], X: Any, observations_in: str) -> NDArray[Any]:
-        """Whatever is worked out for each row alone, so that a sparse X need not be dense all at once."""
         if observations_in != "rows":
             return transposing(functools.partial(self._answer, answer), X, observations_in, "rows")
         with self._lock:
-            engine = self._engine
-            if type(X) is np.ndarray and engine.width:
-                return self._answer_dense(answer, read_predictors(X, engine.width, None))
-            if len(pieces := pieces_of(X)) == 1:
-                return self._answer_dense(answer, self._predictors(X))
-            X, answers = X.tocsr(), []
-            for rows in pieces:
-                with counting_from(rows):
-                    answers.append(answer(self._predictors(X[rows])))
-            return np.concatenate(answers)
-
-    def _answer_dense(self, answer: Callable[[Floats], NDArray[Any]], x: Floats) -> NDArray[Any]:
-        # Until it can predict, a copy of a drift-aware learner's base would give another stand-in.
-        is_for_one_thread = x.size < CELLS_FOR_A_THREAD or self._has_callables or not self.can_predict
-        if is_for_one_thread or is_tiled(self._engine, x) or not isinstance(answer, MethodType):
-            return answer(x)
-        return on_copies(answer.__func__, self, x)
+            return answer_rows(self, answer, X)
 
     def _learn(self, step: Step, X: Any, y: Any, weights: Any) -> None:
         """A new or larger state takes the old one's place only if the step succeeds."""

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import incblocks as ib
-from incblocks.learners import learner, threads
+from incblocks.learners import threads
 from incblocks.river import Classifier, Regressor
 
 RANDOM = np.random.default_rng(0)
@@ -152,8 +152,7 @@ def test_a_binary_loss_given_for_one_call_stays_on_the_callers_thread(monkeypatc
         callers.add(threading.current_thread())
         return -coding @ scores
 
-    for module in (threads, learner):
-        monkeypatch.setattr(module, "CELLS_FOR_A_THREAD", 10)
+    monkeypatch.setattr(threads, "CELLS_FOR_A_THREAD", 10)
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     model.predict(rows, binary_loss=loss)
     assert callers == {threading.current_thread()}
