@@ -48,14 +48,20 @@ def centre_share(solver: FreeRex, block: int, size: float) -> float:
 
 
 @inline_kernel
-def reach(solver: FreeRex, block: int, size: float, sum_size: float) -> float:
-    """How far from the centre to go, against the sum of the gradients."""
+def boldness(solver: FreeRex, block: int, size: float, sum_size: float) -> float:
+    """Take in a gradient of this size, and give the exponent of the distance from the centre."""
     largest = max(solver.largest_sizes[block], size)
     variation = max(solver.variations[block] + 2.0 * size * size, largest * sum_size)
     solver.largest_sizes[block] = largest
     solver.variations[block] = variation
     exponent = sum_size / (solver.regularizer_factor * sqrt(variation)) if variation > 0.0 else 0.0
-    return float(solver.step_sizes[block] * expm1_of_ordinary(min(exponent, LARGEST_EXPONENT)))
+    return float(min(exponent, LARGEST_EXPONENT))
+
+
+@inline_kernel
+def reach(solver: FreeRex, block: int, exponent: float) -> float:
+    """How far from the centre to go, against the sum of the gradients."""
+    return float(solver.step_sizes[block] * expm1_of_ordinary(exponent))
 
 
 @inline_kernel
@@ -70,13 +76,18 @@ def move(
 
 @kernel
 def step_each(solver: FreeRex, network: Network, objective: Objective, factor: float, caution: float) -> None:
+    # In one loop the chain of operations is so long that the processor cannot overlap its turns.
     for k in range(solver.num_parameters):
         slope = factor * objective.gradient[k]
         total = solver.gradient_sums[k] + slope
         solver.gradient_sums[k] = total
-        distance = caution * reach(solver, k, abs(slope), abs(total))
-        share = centre_share(solver, k, abs(slope))
-        move(solver, network, objective, k, share, distance if total > 0.0 else -distance)
+        objective.spare[k] = boldness(solver, k, abs(slope), abs(total))
+    for k in range(solver.num_parameters):
+        objective.spare[k] = caution * reach(solver, k, objective.spare[k])
+    for k in range(solver.num_parameters):
+        share = centre_share(solver, k, abs(factor * objective.gradient[k]))
+        distance = objective.spare[k]
+        move(solver, network, objective, k, share, distance if solver.gradient_sums[k] > 0.0 else -distance)
 
 
 @kernel
@@ -86,7 +97,7 @@ def step_all(
     for k in range(solver.num_parameters):
         solver.gradient_sums[k] += factor * objective.gradient[k]
     sum_size = length_of(solver.gradient_sums, objective.spare)
-    distance = caution * reach(solver, 0, size, sum_size)
+    distance = caution * reach(solver, 0, boldness(solver, 0, size, sum_size))
     per_sum = distance / sum_size if sum_size > 0.0 else 0.0
     share = centre_share(solver, 0, size)
     for k in range(solver.num_parameters):

@@ -41,13 +41,27 @@ def length_of(values: Floats, spare: Floats) -> float:
     return sqrt(dot(values, 0, spare, 0, values.shape[0]))
 
 
+@inline_kernel
+def larger_size(largest: float, value: float) -> float:
+    return abs(value) if abs(value) > largest else largest
+
+
 @kernel
 def largest_size(values: Floats) -> float:
     """NaN is passed over."""
-    largest = 0.0
-    for k in range(values.shape[0]):
-        largest = abs(values[k]) if abs(values[k]) > largest else largest
-    return largest
+    lane0 = 0.0
+    lane1 = 0.0
+    lane2 = 0.0
+    lane3 = 0.0
+    groups = values.shape[0] // 4
+    for group in range(groups):
+        lane0 = larger_size(lane0, values[4 * group])
+        lane1 = larger_size(lane1, values[4 * group + 1])
+        lane2 = larger_size(lane2, values[4 * group + 2])
+        lane3 = larger_size(lane3, values[4 * group + 3])
+    for k in range(4 * groups, values.shape[0]):
+        lane0 = larger_size(lane0, values[k])
+    return max(max(lane0, lane1), max(lane2, lane3))
 
 
 @inline_kernel

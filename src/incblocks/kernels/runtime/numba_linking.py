@@ -64,7 +64,12 @@ class _Entry(_Callee):
             if not function.is_declaration and function.name not in own:
                 function.linkage = llvm.Linkage.internal
         passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-        passes.run(module, builder)
+        # Working back from a sum's last addition, LLVM would split our eight lanes into four pairs.
+        llvm.set_option("", "-slp-vectorize-hor=false")
+        try:
+            passes.run(module, builder)
+        finally:
+            llvm.set_option("", "-slp-vectorize-hor=true")
         self._finalize_final_module()
 
 
