@@ -31,21 +31,29 @@ class Losses(Record):
 
 
 @inline_kernel
-def weighted_mean(values: Floats, weights: Floats, num_rows: int, column: int) -> float:
+def weighted_mean(values: Floats, weights: Floats, first: int, num_rows: int, column: int) -> float:
     if num_rows == 1:
-        return float(values[0, column]) if weights[0] > 0.0 else NAN
+        return float(values[first, column]) if weights[first] > 0.0 else NAN
     total = 0.0
     total_weight = 0.0
-    for i in range(num_rows):
+    for i in range(first, first + num_rows):
         if weights[i] > 0.0:
             total += weights[i] * values[i, column]
             total_weight += weights[i]
     return total / total_weight if total_weight > 0.0 else NAN
 
 
+@inline_kernel
+def running_mean(mean: float, earlier_weight: float, loss: float, weight: float) -> float:
+    if earlier_weight == 0.0:
+        return loss
+    ratio = weight / earlier_weight
+    return (mean + loss * ratio) / (1.0 + ratio)
+
+
 @kernel
 def mean_loss(losses: Losses, column: int) -> float:
-    return weighted_mean(losses.values, losses.shares, losses.num_rows, column)
+    return weighted_mean(losses.values, losses.shares, 0, losses.num_rows, column)
 
 
 @inline_kernel
@@ -53,12 +61,10 @@ def track(metrics: Metrics, losses: Losses) -> None:
     if losses.weight == 0.0:
         return
     for m in range(metrics.num_metrics):
-        loss = weighted_mean(losses.values, losses.shares, losses.num_rows, m)
-        if metrics.scored_weight == 0.0:
-            metrics.cumulative[m] = loss
-        else:
-            ratio = losses.weight / metrics.scored_weight
-            metrics.cumulative[m] = (metrics.cumulative[m] + loss * ratio) / (1.0 + ratio)
+        loss = weighted_mean(losses.values, losses.shares, 0, losses.num_rows, m)
+        metrics.cumulative[m] = running_mean(
+            metrics.cumulative[m], metrics.scored_weight, loss, losses.weight
+        )
     metrics.scored_weight += losses.weight
 
     # A chunk that overfills the buffer wraps round, which leaves the newest rows in it.
@@ -76,7 +82,7 @@ def track(metrics: Metrics, losses: Losses) -> None:
     if has_wrapped or slot == metrics.window_size:
         for m in range(metrics.num_metrics):
             metrics.window[m] = weighted_mean(
-                metrics.waiting_losses, metrics.waiting_weights, metrics.window_size, m
+                metrics.waiting_losses, metrics.waiting_weights, 0, metrics.window_size, m
             )
         slot = 0
     metrics.num_waiting = slot

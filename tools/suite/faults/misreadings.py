@@ -27,8 +27,8 @@ MISREADINGS = {
         ("a window one loss late", "has_wrapped or slot == metrics.window_size", "has_wrapped"),
         (
             "r = 1/(n + 1)",
-            "losses.weight / metrics.scored_weight",
-            "losses.weight / (metrics.scored_weight + losses.weight)",
+            "weight / earlier_weight",
+            "weight / (earlier_weight + weight)",
         ),
         (
             "Cumulative counts steps, not weight",

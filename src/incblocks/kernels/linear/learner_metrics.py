@@ -11,6 +11,7 @@ from incblocks.kernels.classification_losses import (
 )
 from incblocks.kernels.linear.bank import has_coefficients, is_estimating, raw_score
 from incblocks.kernels.linear.classifiers import OutputCodes
+from incblocks.kernels.metrics import running_mean, weighted_mean
 from incblocks.kernels.runtime.marks import generic, implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
 from incblocks.kernels.runtime.records import Floats, Ints, Record, learned, option, scratch
@@ -98,13 +99,11 @@ def note_losses(metrics: LearnerMetrics, n: int, slot: int, score: float, side: 
 
 @kernel
 def close_window(metrics: LearnerMetrics, n: int) -> None:
+    size = metrics.window_size
     for m in range(metrics.num_metrics):
-        total = 0.0
-        weight = 0.0
-        for slot in range(n * metrics.window_size, (n + 1) * metrics.window_size):
-            total += metrics.learner_waiting_weights[slot] * metrics.learner_waiting_losses[slot, m]
-            weight += metrics.learner_waiting_weights[slot]
-        metrics.learner_window[n, m] = total / weight if weight > 0.0 else NAN
+        metrics.learner_window[n, m] = weighted_mean(
+            metrics.learner_waiting_losses, metrics.learner_waiting_weights, n * size, size, m
+        )
     metrics.learner_num_waiting[n] = 0
 
 
@@ -134,9 +133,9 @@ def measure_learner(
     weight = metrics.side_weights[0] + metrics.side_weights[1]
     earlier = metrics.learner_scored_weight[n]
     for m in range(metrics.num_metrics):
-        total = earlier * metrics.learner_cumulative[n, m] if earlier > 0.0 else 0.0
-        metrics.learner_cumulative[n, m] = (total + weight * (metrics.chunk_losses[m] / shares)) / (
-            earlier + weight
+        loss = metrics.chunk_losses[m] / shares
+        metrics.learner_cumulative[n, m] = running_mean(
+            metrics.learner_cumulative[n, m], earlier, loss, weight
         )
     metrics.learner_scored_weight[n] += weight
     metrics.learner_num_waiting[n] = waiting
