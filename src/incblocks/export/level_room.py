@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from incblocks.errors import ExportError
-from incblocks.kernels.bayes.categorical import Categories
+from incblocks.kernels.bayes.levels import Categories
 from incblocks.kernels.runtime.records import Record, Role, refuse_if_too_large
 
 R = TypeVar("R", bound=Record)

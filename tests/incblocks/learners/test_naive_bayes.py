@@ -264,3 +264,16 @@ def test_an_unfitted_model_has_no_parameters_and_cannot_predict():
     ):
         with pytest.raises(ib.NotFittedError):
             call([1, 2])
+
+
+@pytest.mark.parametrize("step", [1, 20.5], ids=["coded", "hashed"])
+def test_many_categorical_predictors_and_classes_count_each_row_once_whatever_was_scored_last(step):
+    random = np.random.default_rng(0)
+    codes, y = random.integers(3, size=(120, 35)), np.arange(120) % 6
+    codes[1::4] = codes[::4]
+    model = ib.NaiveBayesClassifier(class_names=range(6), distribution_names="mvmn", metrics_warmup_period=0)
+    for i, x in enumerate(codes * step):
+        model.update_metrics_and_fit(x, y[i])
+        model.predict(x + i % 2)
+    expected = CategoricalNB().fit(codes, y).predict_proba(codes)
+    np.testing.assert_allclose(model.predict_scores(codes * step), expected, rtol=1e-10)

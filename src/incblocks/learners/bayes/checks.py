@@ -3,7 +3,7 @@
 import numpy as np
 
 from incblocks.errors import SavedModelError
-from incblocks.kernels.bayes.categorical import Categories
+from incblocks.kernels.bayes.levels import Categories
 from incblocks.kernels.bayes.normal import Normals
 from incblocks.kernels.classes import Classes
 from incblocks.kernels.rows import LARGEST
