@@ -19,7 +19,7 @@ from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import is_complete
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import NAN
-from incblocks.kernels.runtime.records import Floats, Record, option, part, scratch
+from incblocks.kernels.runtime.records import Floats, Ints, Record, option, part, scratch
 from incblocks.kernels.status import OK
 
 BINARY_HINGE = 0
@@ -53,6 +53,9 @@ class OutputCodes(Record):
     num_learners: int = option()
     binary_loss: int = option()
     coding: Floats = option("num_classes", "num_learners")
+    # For each learner, classes among which are all that it has a sign for. One against one has two.
+    num_involved: int = option()
+    involved: Ints = option("num_learners", "num_involved")
     # What each class's summed loss is divided by, which is all that the two decodings differ in.
     divisors: Floats = option("num_classes")
     bank: Bank = part()
@@ -156,8 +159,9 @@ def charge_losses(codes: OutputCodes, n: int, score: float, count: int, scores: 
     margin = margin_of(codes.bank.objectives[n], score)
     if_positive = binary_loss(codes.binary_loss, margin)
     if_negative = binary_loss(codes.binary_loss, -margin)
-    for k in range(count):
-        sign = codes.coding[k, n]
+    for place in range(codes.num_involved):
+        k = codes.involved[n, place]
+        sign = codes.coding[k, n] if k < count else 0.0
         scores[k] -= if_positive if sign > 0.0 else (if_negative if sign < 0.0 else 0.0)
 
 
@@ -165,8 +169,9 @@ def charge_losses(codes: OutputCodes, n: int, score: float, count: int, scores: 
 def cast_vote(codes: OutputCodes, n: int, score: float, count: int, scores: Floats) -> None:
     """A learner that cannot predict yet gives half its vote to each side."""
     if_positive = (1.0 if score >= 0.0 else 0.0) if has_coefficients(codes.bank, n) else 0.5
-    for k in range(count):
-        sign = codes.coding[k, n]
+    for place in range(codes.num_involved):
+        k = codes.involved[n, place]
+        sign = codes.coding[k, n] if k < count else 0.0
         if sign != 0.0:
             scores[k] += if_positive if sign > 0.0 else 1.0 - if_positive
             codes.confidences[k] += sign * score

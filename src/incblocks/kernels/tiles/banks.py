@@ -151,10 +151,12 @@ def decoded_outputs(codes: OutputCodes, tile: Tile, x: Floats, tiles: Floats, t:
             find_losses(BINARY_QUADRATIC, work, tile.num_rows)
         else:
             find_losses(codes.binary_loss, work, tile.num_rows)
-        for k in range(tile.num_outputs):
-            if codes.coding[k, n] > 0.0:
+        for place in range(codes.num_involved):
+            k = codes.involved[n, place]
+            sign = codes.coding[k, n] if k < tile.num_outputs else 0.0
+            if sign > 0.0:
                 charge(tile, k, work.if_positive)
-            elif codes.coding[k, n] < 0.0:
+            elif sign < 0.0:
                 charge(tile, k, work.if_negative)
     for k in range(tile.num_outputs):
         divisor = codes.divisors[k]

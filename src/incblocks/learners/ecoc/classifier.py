@@ -17,7 +17,7 @@ from incblocks.learners.classifier import IncrementalClassifier
 from incblocks.learners.classifier_options import ClassifierOptions
 from incblocks.learners.ecoc import binary_learners
 from incblocks.learners.ecoc.coding import read_coding
-from incblocks.learners.ecoc.decoding import BinaryLoss, negated_losses, read_decoder
+from incblocks.learners.ecoc.decoding import BinaryLoss, involved_classes, negated_losses, read_decoder
 from incblocks.learners.engine import Engine
 from incblocks.learners.learner import Learned
 from incblocks.learners.metric_options import Family, Loss
@@ -160,13 +160,15 @@ class ECOCClassifier(IncrementalClassifier, learner=True):
             if self.update_binary_learner_metrics
             else NoLearnerMetrics(num_learners=learners)
         )
-        bytes_taken += self._coding.nbytes + metrics.nbytes
+        involved = involved_classes(self._coding != 0)
+        bytes_taken += self._coding.nbytes + involved["involved"].nbytes + metrics.nbytes
         return OutputCodes(
             num_classes=classes,
             num_learners=learners,
             coding=self._coding,
             bank=new_bank(self._members, width, self.random_state, bytes_taken),
             learner_metrics=metrics,
+            **involved,
             **self._decoder.kernel_options(self._coding),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from incblocks.errors import InputError, OptionError
 from incblocks.kernels.linear.classifiers import BINARY_HAMMING, BINARY_LOSS_CODES, VOTING
@@ -41,6 +42,12 @@ class Decoder(NamedTuple):
             decoding = "lossweighted" if self.decoding == "votes" else self.decoding
         is_vote = options.one_of("decoding", decoding, DECODINGS) == "votes"
         return self.binary_loss if binary_loss is None and not is_vote else binary_loss, decoding
+
+
+def involved_classes(has_sign: NDArray[np.bool_]) -> dict[str, Any]:
+    """The kernel's list for each learner. One with fewer classes than another is filled up with the rest."""
+    most = int(has_sign.sum(axis=0).max())
+    return {"num_involved": most, "involved": np.argsort(~has_sign.T, kind="stable")[:, :most]}
 
 
 def read_decoder(binary_loss: Any, decoding: Any, learners: set[str], coding: Floats) -> Decoder:

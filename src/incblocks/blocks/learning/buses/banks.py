@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from incblocks.blocks.core.block import ABSENT
 from incblocks.blocks.core.declarations import Bus, Field, RefusedError
 from incblocks.blocks.core.signals import BusSignal
@@ -30,7 +32,7 @@ from incblocks.kernels.status import OK, UNDEFINED_LOSS
 from incblocks.learners.bank.members import Member
 from incblocks.learners.bank.state import new_bank
 from incblocks.learners.classifier_options import MARGIN_LOSSES
-from incblocks.learners.ecoc.decoding import DECODINGS, Decoder, read_decoder
+from incblocks.learners.ecoc.decoding import DECODINGS, Decoder, involved_classes, read_decoder
 from incblocks.learners.internals import members_of, state_of
 
 # The draws that a bus shares with a model, by the model's name for each.
@@ -178,6 +180,8 @@ class _CodesAdapter(_BankAdapter):
             divisors=[1.0] * classes,
             learner_metrics=NoLearnerMetrics(num_learners=learners),
             bank=self._bank_on(bus, reading.num_predictors),
+            # The matrix on a bus may change.
+            **involved_classes(np.ones((classes, learners), bool)),
         )
         return rebuilt(codes, "binary_loss", "divisors")
 
