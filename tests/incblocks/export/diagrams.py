@@ -94,6 +94,30 @@ def kernel_learner():
     return sketch.record(yfit="Predict.yfit", now="Fit.mdl", then="Later.y")
 
 
+def shared_learners():
+    """Readers that score with their Fit blocks' own learners, once between them, on both sides of a delay."""
+    x, y = stream(STEPS)
+    sketch = Sketch().feed(x=x, y=y)
+    quick = {"Metrics Warmup Period": 3}
+    network = {"Network Solver": "freerex", "Layer Sizes": [2], "Estimation Period": 4}
+    for name, kind, fit, metrics in (
+        ("Codes", "ECOC_Classification", {}, {}),
+        ("Line", "Linear_Regression", {"Estimation Period": 4}, {"Metric": "epsiloninsensitive"}),
+        ("Net", "Neural_Network_Classification", network, {"Metric": "crossentropy"}),
+    ):
+        sketch.add(name, f"{kind}_Fit", quick | fit, **XY).add(
+            f"{name} before", blocks.DELAY, u=f"{name}.mdl"
+        )
+        sketch.add(f"{name} says", f"{kind}_Predict", mdl=f"{name} before.y", x="x.y")
+        sketch.add(f"{name} scores", blocks.METRICS, metrics, mdl=f"{name} before.y", **XY)
+        sketch.record(**{f"{name} metrics": f"{name} scores.metrics"})
+    own = {"Decoding": "votes", "Show Score Output": "on"}
+    sketch.add("Votes", "ECOC_Classification_Predict", own, mdl="Codes.mdl", x="x.y")
+    return sketch.record(
+        label="Codes says.label", yfit="Line says.yfit", net="Net says.label", votes="Votes.score"
+    )
+
+
 def hostile_names():
     """Each name is an Inport's, an Outport's and a bus field's, and the last few are learners' too."""
     names = [*HOSTILE, "new\nline\r", "nul\0"]
@@ -114,6 +138,7 @@ def all_diagrams(folder):
         "fit_then_score": shipped("fit_then_score"),
         "reset_on_drift": shipped("reset_on_drift"),
         "kernel_learner": kernel_learner(),
+        "shared_learners": shared_learners(),
         "multi_rate": multi_rate(),
         "no_inputs": constant.add("D", blocks.DELAY, u="K.y").record(out="D.y"),
         "no_outputs": Sketch().feed(x=x, y=y).add("Fit", blocks.FIT, **XY),

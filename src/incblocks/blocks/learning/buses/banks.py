@@ -183,7 +183,7 @@ class _CodesAdapter(_BankAdapter):
             # The matrix on a bus may change.
             **involved_classes(np.ones((classes, learners), bool)),
         )
-        return rebuilt(codes, "binary_loss", "divisors")
+        return rebuilt(codes, "binary_loss", "divisors")  # type: ignore[no-any-return]
 
 
 def _objectives(learner: Any) -> set[str]:
