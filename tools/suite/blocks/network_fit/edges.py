@@ -74,8 +74,8 @@ def _scalings(kind: Kind) -> Iterator[Variant]:
     yield Variant(
         "mismatched-scales",
         "Two values of 150 scales are set aside; deviations of 150 and 1/128 are rescaled, and 100 and 1/64 not",
-        stream_for(kind, 122, 4) | {"x": signal(4 * np.column_stack([[-150, 90, 150, -100], swings]))},
-        tuned | {"Mu": [0] * 5, "Sigma": [4] * 5},
+        stream_for(kind, 122, 4) | {"x": signal(0.25 * np.column_stack([[-150, 90, 150, -100], swings]))},
+        tuned | {"Mu": [0] * 5, "Sigma": [0.25] * 5},
     )
     inputs = stream_for(kind, 123, 4) | {"x": signal(np.tile(BARELY_VARYING, (2, 1)))}
     title = "Deviations of 5e-13 and 2e-12 of a negative mean"
