@@ -28,8 +28,8 @@ def main() -> int:
     )
     parser.add_argument("--out", type=Path, help="a JSON file for the cells")
     args = parser.parse_args()
-    if not shutil.which("java"):
-        parser.error("MOA needs Java 11 or later, and there is no java on the PATH")
+    if not shutil.which("javac"):
+        parser.error("MOA needs a JDK of Java 11 or later, and there is no javac on the PATH")
     warnings.simplefilter("ignore")
 
     cells = []

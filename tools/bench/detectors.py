@@ -82,7 +82,7 @@ def _monitor(new_detector: Callable[[], Any]) -> Contestant:
 def _moa(detector: str) -> Contestant:
     @contextlib.contextmanager
     def contestant(stream: Stream) -> Iterator[Run]:
-        with program(stream, lambda folder: [*java_with_moa("DetectorPass", folder), detector]) as run:
+        with program(stream, lambda _: [*java_with_moa("DetectorPass"), detector]) as run:
             yield lambda: (one := run())._replace(loss=_missed(one.loss * one.rows, one.rows))
 
     return contestant

@@ -75,13 +75,7 @@ def diagram(learner: str, configs: Mapping[str, Any]) -> Contestant:
             "wires": [{"from": source, "to": target} for target, source in sources.items()],
         }
         inputs = {"x": stream.X, "y": stream.y}
-
-        def run() -> float:
-            return float(ib.simulate(document, inputs).outputs["error"][-1, 0, 0])
-
-        # Only a long run is compiled whole.
-        run()
-        return run
+        return lambda: float(ib.simulate(document, inputs).outputs["error"][-1, 0, 0])
 
     return in_process(prepare, WHOLE)
 

@@ -4,8 +4,11 @@ A program is given a file of little-endian doubles, with each row's target last.
 one pass, which it answers with the nanoseconds taken and the sum of its losses.
 """
 
+import atexit
 import contextlib
+import functools
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -21,7 +24,7 @@ from bench.timing import Contestant, Pass, Run
 LANGUAGES = {"c": "C", "cpp": "C++", "rust": "Rust", "java": "Java"}
 _PASSES = Path(__file__).with_name("passes")
 _MOST_PASSES = 5
-_SECONDS_A_PROCESS = 1.0
+_SECONDS_A_PROCESS = 0.4
 _NATIVE = ["-O3", "-march=native", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 
 
@@ -31,13 +34,16 @@ def moa(learner: str, num_features: int = 0) -> Contestant:
     def contestant(stream: Stream) -> contextlib.AbstractContextManager[Run]:
         sizes = [stream.width, stream.num_classes, LEVELS * stream.is_categorical, num_features]
         part = stream.first(len(stream) // 10) if num_features else stream
-        return program(part, lambda folder: [*java_with_moa("MoaPass", folder), learner, *sizes])
+        return program(part, lambda _: [*java_with_moa("MoaPass"), learner, *sizes])
 
     return contestant
 
 
-def java_with_moa(name: str, folder: Path) -> list[Any]:
+@functools.cache
+def java_with_moa(name: str) -> list[Any]:
     jar = str(distribution("capymoa").locate_file("capymoa/jar/moa.jar"))
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder)
     subprocess.run(["javac", "-cp", jar, "-d", folder, _PASSES / f"{name}.java"], check=True)
     return ["java", "-cp", f"{jar}{os.pathsep}{folder}", name]
 

@@ -9,7 +9,7 @@ from bench.streams import Stream
 
 _TRIAL_ROWS = 100
 _SECONDS_A_PASS = 0.1
-_SECONDS_TO_LEARN = 2
+_SECONDS_TO_LEARN = 1.5
 # A pass as long as this evens out the machine's busy moments by itself, and is not repeated.
 _LONG_SECONDS = 1.0
 _LEARNED_BELOW = 0.95
@@ -57,14 +57,14 @@ def in_process(prepare: Callable[[Stream], Callable[[], Any]], least_rows: int =
         # The first pass compiles, and warms the caches.
         run()
         # A slow contestant gets only the start of the stream, but enough of it to learn from.
-        while (last := _timed(part, run)).rows < len(stream) and last.seconds < _SECONDS_TO_LEARN:
-            if last.has_learned and last.seconds > _SECONDS_A_PASS and last.rows >= least_rows:
+        while (last := _timed(part, run)).rows < len(stream):
+            is_enough = last.seconds > (_SECONDS_A_PASS if last.has_learned else _SECONDS_TO_LEARN)
+            if is_enough and last.rows >= least_rows:
                 break
-            speed = last.rows_per_second
-            wanted = max(1.5 * speed * _SECONDS_A_PASS, min(least_rows, 1.5 * speed * _SECONDS_TO_LEARN))
-            part = stream.first(max(int(wanted), 2 * last.rows))
+            wanted = int(1.5 * _SECONDS_A_PASS * last.rows_per_second)
+            part = stream.first(max(wanted, least_rows, 2 * last.rows))
             run = prepare(part)
-        yield lambda: last if last.seconds > _LONG_SECONDS else _timed(part, run)
+        yield lambda: _timed(part, run)
 
     return contestant
 
