@@ -12,6 +12,7 @@ import numpy as np
 
 from incblocks.kernels import classifier, prequential, regressor
 from incblocks.kernels.runtime.compiler import compiled
+from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats, Ints
 from incblocks.kernels.status import DIVERGED
 from incblocks.learners.data.labels import Labels
@@ -58,49 +59,53 @@ class OneRow:
     ) -> None:
         """Be ready for more rows, as flat arrays or, given keys, as dictionaries."""
         with model._lock:
-            learner = model._learner
-            engine, targets = learner._engine, learner._targets
+            engine, targets = model._learner._engine, model._learner._targets
             if model._has_callables or not engine.width or (use in _LEARNING and targets.width > 1):
                 return
-            codes = targets.codes if isinstance(targets, Labels) else None
-            num_outputs = targets.width if codes is None else len(codes)
+            num_outputs = len(targets.names) if isinstance(targets, Labels) else targets.width
             if self._served != (engine, num_outputs):
                 self._start_again((engine, num_outputs))
-            if getattr(self, use) is not _not_taken:
-                return
-            from incblocks.kernels.runtime import row_call
+            if getattr(self, use) is _not_taken:
+                setattr(self, use, self._bind(model, use, num_outputs, keys, may_have_more))
 
-            x, y, w = np.zeros((1, engine.width)), np.zeros((1, 1)), np.zeros((1, 1))
-            choices, outputs = np.zeros(1, np.int64), np.zeros((1, num_outputs))
-            arguments: tuple[Any, ...]
-            if use in _LEARNING:
-                whole = model._live_engine()
-                kernel, arguments = _LEARNING[use], (whole.state, whole.chunk(1), x, y, w)
-            elif codes is None:
-                kernel, arguments = regressor.predict_responses, (engine.state, x, outputs)
-            else:
-                unwanted = np.empty((0, 0))
-                kernel = classifier.predict
-                arguments = (engine.state, engine.state.decision, x, choices, outputs, unwanted)
-            call = row_call.bound(
-                use in _LEARNING,
-                {"x": x, "y": y, "w": w},
-                keys,
-                may_have_more,
-                acquire=model._lock.acquire,
-                release=model._lock.release,
-                owner=weakref.ref(learner),
-                attribute="_engine",
-                expected=engine,
-                weight_types=_NUMBERS,
-                target_types=_NUMBERS if codes is None else _LABELS,
-                codes=codes,
-                kernel=compiled(kernel, *arguments),
-                arguments=arguments,
-                answer=True.__bool__ if use in _LEARNING else self._reader(use, targets, choices, outputs),
-                refused=functools.partial(_refused, engine, targets, x, y, w),
-            )
-            setattr(self, use, call)
+    def _bind(
+        self, model: "Model", use: Use, num_outputs: int, keys: Sequence[Hashable], may_have_more: bool
+    ) -> Callable[..., Any]:
+        # It brings in Numba, which making or opening a model does not need.
+        from incblocks.kernels.runtime import row_call
+
+        engine, targets = model._learner._engine, model._learner._targets
+        codes = targets.codes if isinstance(targets, Labels) else None
+        x, y, w = np.zeros((1, engine.width)), np.zeros((1, 1)), np.zeros((1, 1))
+        choices, outputs = np.zeros(1, np.int64), np.zeros((1, num_outputs))
+        kernel: Kernel
+        arguments: tuple[Any, ...]
+        if use in _LEARNING:
+            whole = model._live_engine()
+            kernel, arguments = _LEARNING[use], (whole.state, whole.chunk(1), x, y, w)
+        elif codes is None:
+            kernel, arguments = regressor.predict_responses, (engine.state, x, outputs)
+        else:
+            kernel = classifier.predict
+            arguments = (engine.state, engine.state.decision, x, choices, outputs, np.empty((0, 0)))
+        return row_call.bound(
+            use in _LEARNING,
+            {"x": x, "y": y, "w": w},
+            keys,
+            may_have_more,
+            acquire=model._lock.acquire,
+            release=model._lock.release,
+            owner=weakref.ref(model._learner),
+            attribute="_engine",
+            expected=engine,
+            weight_types=_NUMBERS,
+            target_types=_NUMBERS if codes is None else _LABELS,
+            codes=codes,
+            kernel=compiled(kernel, *arguments),
+            arguments=arguments,
+            answer=True.__bool__ if use in _LEARNING else self._reader(use, targets, choices, outputs),
+            refused=functools.partial(_refused, engine, targets, x, y, w),
+        )
 
     def _reader(self, use: Use, targets: Targets, choices: Ints, outputs: Floats) -> Any:
         """What gives the caller the prediction that a kernel has just written."""

@@ -92,7 +92,7 @@ def _predict_tiles(
     """It gives, for each whole tile, whether it was done."""
     num_tiles = len(x) // ROWS
     count = min(count_threads(x), num_tiles)
-    calls = []
+    calls: list[tuple[Any, ...]] = []
     for first, last in itertools.pairwise(num_tiles * share // count for share in range(count + 1)):
         own, *shown = (array[first * ROWS : last * ROWS] for array in (x, *outputs))
         tile = _new_tile(engine.state.learner, num_outputs, last - first)

@@ -11,7 +11,7 @@ from types import MethodType
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy._core import _multiarray_umath
+from numpy._core import _multiarray_umath  # type: ignore[attr-defined]
 from numpy.typing import NDArray
 
 from incblocks.kernels.runtime import compiler, numba_private
@@ -128,7 +128,7 @@ def bound(
 def _entry(takes_target: bool, layout: Any) -> Any:
     function = _with_target if takes_target else _without_target
     kinds = (layout, *[OBJECT] * (3 if takes_target else 1))
-    callees = [
+    callees: list[Any] = [
         _read_array,
         _read_number,
         _read_dictionary,
