@@ -31,6 +31,8 @@ class Scenario(NamedTuple):
 def scenario(labels=(1, 2, 3), learned=35, length=60, width=3, shape=None, weighted=False, **options):
     """The model has learned some clean rows, and the rest have faults among them."""
     X, classes = stream(learned + length, seed=1, labels=(0, 1, 2), width=width)
+    if len(labels) > 3:
+        classes[::2] += 3
     X, y = shape(X) if shape else X, [labels[int(k) % len(labels)] for k in classes]
     if "max_num_classes" not in options:
         options["class_names"] = labels
@@ -80,7 +82,9 @@ def short_scenarios():
         "discovered": scenario((7, -2, 4), learned=1, max_num_classes=3),
         "discovered_from_nothing": scenario(learned=0, max_num_classes=5, prior="uniform"),
         "multinomial": scenario(distribution_names="mn", shape=lambda X: np.round(np.abs(X))),
-        "categorical": scenario(learned=6, distribution_names="mvmn", shape=np.round),
+        "categorical": scenario(
+            (1, 2, 3, 4, 5), learned=6, width=18, distribution_names="mvmn", shape=np.round
+        ),
         "mixed": scenario(
             TEXT, learned=6, distribution_names=["normal", "mvmn", "normal"], shape=lambda X: np.round(2 * X)
         ),
