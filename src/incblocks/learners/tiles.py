@@ -13,7 +13,6 @@ from incblocks.kernels.linear.classifiers import VOTING, Binary, OutputCodes
 from incblocks.kernels.linear.features import Predictors
 from incblocks.kernels.linear.regressors import OneResponse
 from incblocks.kernels.network.training import Trainer
-from incblocks.kernels.runtime.compiler import compiled
 from incblocks.kernels.runtime.marks import Kernel
 from incblocks.kernels.runtime.records import Floats, Ints, Record
 from incblocks.kernels.status import OK
@@ -97,7 +96,7 @@ def _predict_tiles(
         own, *shown = (array[first * ROWS : last * ROWS] for array in (x, *outputs))
         tile = _new_tile(engine.state.learner, num_outputs, last - first)
         calls.append((engine.state, tile, own, own.reshape(last - first, -1), *new_scratch(), *shown))
-    side_by_side(compiled(kernel, *calls[0]), *zip(*calls, strict=True))
+    side_by_side(engine.entry(kernel, *calls[0][1:]), *zip(*calls, strict=True))
     return np.concatenate([call[1].is_done for call in calls])
 
 

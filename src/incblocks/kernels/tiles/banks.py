@@ -69,12 +69,6 @@ def are_scored(tile: Tile) -> bool:
     return found == 0
 
 
-@inline_kernel
-def combine_rows(bank: Bank, tile: Tile, x: Floats, t: int) -> None:
-    for r in range(tile.num_rows):
-        tile.work.scores[r] = combine_row(bank.coefficients, 0, x, t * ROWS + r)
-
-
 @kernel
 def score_alone(bank: Bank, tile: Tile, x: Floats, tiles: Floats, t: int) -> bool:
     """For a bank of one, which can score a row where it lies in less time than it would take to turn the tile."""
@@ -83,13 +77,9 @@ def score_alone(bank: Bank, tile: Tile, x: Floats, tiles: Floats, t: int) -> boo
             return False
         score_tile(bank, 0, tile)
         return True
-    # Told that there is one group of lanes, the compiler drops the loop over them.
-    if x.shape[1] // 8 == 1:
-        is_usual = is_complete(tiles, t)
-        combine_rows(bank, tile, x, t)
-        return is_usual
-    # Wider rows are summed first, while they arrive from memory.
-    combine_rows(bank, tile, x, t)
+    # The sums come first, to run while the rows arrive from memory.
+    for r in range(tile.num_rows):
+        tile.work.scores[r] = combine_row(bank.coefficients, 0, x, t * ROWS + r)
     return is_complete(tiles, t)
 
 
