@@ -137,14 +137,17 @@ def _known_rows(value: Any) -> int | str:
     return len(value) if isinstance(value, np.ndarray) and len(value) <= 1 else "rows"
 
 
+@functools.cache
+def _field_for(kind: type, rows: int | str) -> Any:
+    if kind is np.ndarray:
+        return replace(records.signal(), shape=(rows, "columns"))
+    return records.option() if kind is int else records.part()
+
+
 @functools.lru_cache(maxsize=256)
 def _state_type(kinds: tuple[tuple[str, type, int | str], ...]) -> type[Record]:
     fields = {"tick": records.learned(), "refusing_block": records.scratch()}
     annotations: dict[str, Any] = dict.fromkeys(fields, int)
     for name, kind, rows in kinds:
-        if kind is np.ndarray:
-            fields[name] = replace(records.signal(), shape=(rows, "columns"))
-        else:
-            fields[name] = records.option() if kind is int else records.part()
-        annotations[name] = kind
+        fields[name], annotations[name] = _field_for(kind, rows), kind
     return type("Diagram", (Record,), {"__annotations__": annotations, **fields})
