@@ -100,6 +100,13 @@ class Bench:
         [outcome] = yield [of_steps(self.jobs(fuller)[0], [0])]
         return fuller if isinstance(outcome, Completed) else setting
 
+    def relaxed(self, job: Job, setting: Configs) -> Job:
+        """The job without the values that its rig gives in place of "auto", since those may rule a setting out."""
+        given = [
+            each for each in self.names.block.configs if each.default == "auto" and each.name not in setting
+        ]
+        return self.changed(job, {each.name: each.default for each in given})
+
     def changed(self, job: Job, configs: Configs) -> Job:
         return reconfigured(self.names, job, configs)
 

@@ -15,7 +15,10 @@ from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, number, shown
 
 _PREDICATE = re.compile(
-    r"(?<![\w-])(?:(?P<nan>nans?|missing|not a number)|(?P<both>non-?finite|not finite)|"
+    r"(?<![\w-])(?:(?P<nan>nans?|missing|not[ -]a[ -]number|"
+    r"(?:empty|blank) (?:\w+ )?(?:cells?|fields?|entr(?:y|ies))|(?:blanks?|gaps?|holes?)(?= in | among )|"
+    r"incomplete(?= (?:rows?|observ|sampl)))|"
+    r"(?P<both>non-?finite|not finite)|"
     r"(?P<inf>infinite|infinit(?:y|ies)|infs?)|"
     rf"(?:{ABOVE}) ?(?P<above>{NUMBER})|(?:{BELOW}) ?(?P<below>{NUMBER})|(?P<negative>negative)|"
     r"(?P<nonpositive>non-?positive|not (?:strictly )?positive)|"
@@ -34,7 +37,8 @@ _PREDICATE = re.compile(
 _LINK = re.compile(
     r"(?:[ ,-]|\b(?:or|and|is|are|an?|any|its|of|has|have|holds?|contains?|containing|includes?|that|"
     r"which|with|values?|either|equals?|equal to|exactly|ever|becomes?|goes|being|all|be|can|may|"
-    r"in size|whose|an?y|element|entry|entries|found|arrives?|labell?ed|on|in|left|set|to|fed)\b)*"
+    r"in size|whose|an?y|element|entry|entries|found|arrives?|labell?ed|on|in|left|set|to|fed|"
+    r"falls?|lies?|turns? out|happens?|comes?|were|was|carr(?:y|ies|ying)|having|given|simply|just|anywhere)\b)*"
 )
 _AHEAD = re.compile(
     r"(?:(?: or \w+)?[ -](?:values? |entr(?:y|ies) |elements? )?(?:(?:in|on|at|to|into|among|arrives on|appears in|"
@@ -55,7 +59,10 @@ _COUNTED = re.compile(
 _COUNTED_VALUES = re.compile(
     r"(?: (?:distinct|different|unique))? (?:value|predictor|feature|label|response|weight)s?\b"
 )
-_THE_INPUT = re.compile(r"\b(?:inputs?|data|samples?|values?|signal)\b")
+_THE_INPUT = re.compile(
+    r"\b(?:inputs?|data|samples?|values?|signal|cells?|rows?|observations?|elements?|chunks?|batch(?:es)?)\b|"
+    r"^(?:an? |any )?(?:nans?|infinit(?:y|ies)|infs?) "
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +102,7 @@ def may_have_bad_values(text: str) -> bool:
 def bad_values(reading: Reading) -> list[BadValue]:
     text = reading.lower
     subjects = [(each.start, each.end, place) for each in reading.mentions if (place := each.place("in"))]
-    subjects = [each for each in subjects if each[2].type != "bus"]
+    subjects = [each for each in subjects if "bus" not in (each[2].type, each[2].port.type) or each[2].field]
     required = [each for each in reading.names.inputs if not each.port.enabled_when and each.type != "bus"]
     found: list[BadValue] = []
     group: list[tuple[int, int, Place]] = []
@@ -144,7 +151,8 @@ def bad_values(reading: Reading) -> list[BadValue]:
             and (
                 _THE_INPUT.search(text) or re.search(r"(?:with|contain\w*|has) (?:an? |any )?$", text[:start])
             )
-            and not subjects
+            and not any(each[2].port.type != "bus" for each in subjects)
+            and not reading.configs()[:1] * (predicate.lastgroup == "negative")
             and predicate.lastgroup in ("nan", "inf", "both", "negative")
         ):
             about = [(start, end, required[0])]
@@ -159,6 +167,8 @@ def bad_values(reading: Reading) -> list[BadValue]:
 def _is_count(predicate: re.Match[str]) -> bool:
     """Whether its number is followed by what it counts, as in "more than one column"."""
     after = predicate.string[predicate.end() :]
+    if predicate["nan"]:
+        return bool(re.match(r" (?:class(?! label)|field|port|file|config|wire|connection|column)", after))
     if predicate.lastgroup in ("above", "below", "outside"):
         return bool(_COUNTED.match(after) or _COUNTED_VALUES.match(after))
     return predicate.lastgroup == "zero" and bool(_COUNTED.match(after))

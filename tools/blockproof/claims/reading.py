@@ -239,16 +239,29 @@ class Recogniser:
 
     @cached_property
     def bits(self) -> int:
-        return reduce(or_, (cue_bits(cue) if isinstance(cue, str) else cue.bits for cue in self.cues))
+        each = [cue_bits(cue) if isinstance(cue, str) else cue.bits for cue in self.cues]
+        return reduce(or_, each) if each else -1
 
 
 RECOGNISERS: list[Recogniser] = []
 
 
+def behavioural(
+    plain_cues: str | Sequence[str],
+) -> Callable[[Callable[[Reading], Iterable[Claim]]], Recogniser]:
+    """It reads every sentence of a block that can run. Otherwise, for speed, only those in the plainest words."""
+
+    def register(read: Callable[[Reading], Iterable[Claim]]) -> Recogniser:
+        recogniser(plain_cues, needs="run or banner")(read)
+        return recogniser((), needs="run")(read)
+
+    return register
+
+
 def recogniser(
     cues: str | Sequence[str | Pattern], *sections: str, needs: Needs = "manifest"
 ) -> Callable[[Callable[[Reading], Iterable[Claim]]], Recogniser]:
-    """A cue is a pattern that may match, or words as `cue_bits` takes them."""
+    """A cue is a pattern that may match, or words as `cue_bits` takes them. With none, every sentence is read."""
 
     def register(read: Callable[[Reading], Iterable[Claim]]) -> Recogniser:
         RECOGNISERS.append(

@@ -57,6 +57,37 @@ def with_value(job: Job, place: Place, steps: Sequence[int], value: float) -> Jo
     return with_input(job, port, Bus(fields, signal.initial))
 
 
+def with_first_element(job: Job, other: Job, name: str) -> Job:
+    """The job, with the first element of an input taken from another."""
+    signal, theirs = job.inputs[name], other.inputs[name]
+    if not (isinstance(signal, Matrix) and isinstance(theirs, Matrix)):
+        return other
+    values = signal.values.copy()
+    values[:, 0, 0] = theirs.values[:, 0, 0]
+    return with_input(job, name, Matrix(signal.type, values))
+
+
+def in_pairs(job: Job) -> Job:
+    """The job with two steps' rows in each step. A bus and a reset keep the first of the two."""
+    steps = job.steps // 2
+    halved = of_steps(job, range(0, 2 * steps, 2))
+    inputs = {
+        name: Matrix(each.type, each.values[: 2 * steps].reshape(steps, -1, each.shape[1]))
+        for name, each in job.inputs.items()
+        if isinstance(each, Matrix) and name not in ("reset", "enable")
+    }
+    return replace(halved, inputs={**halved.inputs, **inputs})
+
+
+def on_buses(job: Job) -> Job:
+    """The job with each matrix as the one field of a bus, which holds 7 before the first step."""
+    inputs = {
+        name: Bus({"a": each}, {"a": np.full(each.shape, 7.0)}) if isinstance(each, Matrix) else each
+        for name, each in job.inputs.items()
+    }
+    return replace(job, inputs=inputs)
+
+
 def tiled(matrix: Matrix, shape: Sequence[int]) -> Matrix:
     rows, columns = (np.arange(wanted) % size for wanted, size in zip(shape, matrix.shape, strict=True))
     return Matrix(matrix.type, matrix.values[:, rows][:, :, columns])

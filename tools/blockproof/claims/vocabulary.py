@@ -31,6 +31,7 @@ _RESULT = re.compile(rf"[^–—-]*[–—-] (?:the|an?) ({'|'.join(_RESULTS)})"
 _NOUN = re.compile("|".join(_NOUNS))
 _SAMPLING = re.compile(r"sampl(?:e|ing)[ _]?(?:time|period|interval)", re.IGNORECASE)
 _RESET = re.compile(r"reset|rst|restart|clear", re.IGNORECASE)
+_ENABLE = re.compile(r"enabled?|en|gate", re.IGNORECASE)
 _ONLY_FOR = re.compile(r"(?:^\W*|, |only )(?:for|with|under) (?:an? |the )?$")
 _TOKEN = re.compile(r"\w+")
 _VAGUE = frozenset(
@@ -45,6 +46,9 @@ class Place:
     port: Port
     field: str | None = None
     element: int | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.port.name, self.field, self.element))
 
     @property
     def name(self) -> str:
@@ -114,6 +118,26 @@ class Vocabulary:
     def reset(self) -> Place | None:
         return next((each for each in self.inputs if _RESET.fullmatch(each.name)), None)
 
+    @cached_property
+    def enable(self) -> Place | None:
+        return next((each for each in self.inputs if _ENABLE.fullmatch(each.name)), None)
+
+    def beside(self, places: Sequence[Place]) -> list[Place]:
+        """The outputs that neither are these, nor hold them, nor are held by them."""
+        ports = {each.port.name for each in places}
+        whole = {each.port.name for each in places if each.name == each.port.name}
+        return [
+            each
+            for each in self.places
+            if each.port.direction == "out" and each not in places
+            if each.port.name not in (ports if each.name == each.port.name else whole)
+        ]
+
+    def flag(self, word: str) -> Place | None:
+        """The true-or-false signal with this word in its name: one that comes in, if there is a choice."""
+        flags = [each for each in self.places if word in each.name.lower() and each.type == "bool"]
+        return min(flags, key=lambda each: each.port.direction, default=None)
+
     def place(self, name: str, direction: Direction | None = None) -> Place | None:
         named = (
             each
@@ -124,7 +148,9 @@ class Vocabulary:
 
     @cached_property
     def _leads(self) -> dict[tuple[str, str], Sentence]:
-        return {(s.section, s.bullets[0]): s for s in self.sentences if s.leads and len(s.bullets) == 1}
+        leads = [each for each in self.sentences if each.leads]
+        fields = {(each.section, each.bullets[-1]): each for each in leads if each.section == PORTS}
+        return fields | {(each.section, each.bullets[0]): each for each in leads if len(each.bullets) == 1}
 
     @cached_property
     def choices(self) -> Choices:
@@ -197,11 +223,9 @@ class Vocabulary:
         index, end = self._index, 0
         for token in _TOKEN.finditer(lower):
             start, word = token.start(), token[0]
-            entries = (
-                index.get(word)
-                or (word[-1] == "s" and len(word) > 3 and index.get(word[:-1]))
-                or (len(word) < 3 and index.get(text[start : token.end()]))
-            )
+            entries = index.get(word) or (len(word) < 3 and index.get(text[start : token.end()]))
+            if word[-1] == "s" and len(word) > 3 and word[:-1] in index:
+                entries = [*(entries or ()), *index[word[:-1]]]
             if not entries or start < end or lower.startswith("prior to ", start):
                 continue
             for key, meaning in entries:

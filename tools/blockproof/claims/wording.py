@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from blockproof.claims.patterns import Pattern
 
@@ -70,6 +71,25 @@ _EMPTY = frozenset(
     )
 )
 _ENDING = re.compile(r"(?<=\w{3})(?:ions?|ing|ed|es|e|(?<!s)s|ly)$|(?<=^go)es$")
+_INFLECTION = re.compile(r"(?:(?<=\w{3})(?:ing|(?<!e)ed|es|e|(?<![su])s))$")
+# The forms that no rule gives, and the words that a rule would take for others.
+_LEMMAS = {
+    form: forms.split("/")[0]
+    for forms in re.findall(
+        r"\S+",
+        "be/is/are/was/were/been/being have/has/had/having do/does/did/doing go/goes/went/going use/uses/used/using "
+        "keep/kept hold/held leav/left giv/gave/given tak/took/taken see/sees/saw/seen/seeing get/got/gotten "
+        "throw/threw/thrown forget/forgot/forgotten freez/froze/frozen begin/began/begun run/ran com/came "
+        "becom/became fal/fell/fallen ris/rose/risen mak/made send/sent writ/wrote/written show/shown los/lost "
+        "learn/learnt feed/fed build/built rebuild/rebuilt stick/stuck sit/sat stand/stood driv/drove/driven "
+        "know/knew/known choos/chose/chosen draw/drew/drawn find/found meet/met say/said grow/grew/grown hang/hung "
+        "tie/ties/tied can/ca will/wo note/notes one/ones zero/zeros loss/losses bias/biases "
+        "off role/roles file/files warmed trained fitted zeroed zeroes raised lowered released seeded primed "
+        "repeated following opening remaining meaning statistics stats dynamics bearing training learning including "
+        "pending provided sums totals",
+    )
+    for form in forms.split("/")
+}
 
 
 def phrases(pattern: str) -> Pattern:
@@ -120,6 +140,14 @@ def content_words(text: str) -> list[str]:
 def stem(word: str) -> str:
     """Enough to match "allocates" with "allocation"."""
     return _ENDING.sub("", word)
+
+
+@lru_cache(maxsize=2**14)
+def lemma(word: str) -> str:
+    """The same for each inflection of a word, though not itself always a word."""
+    if word in _LEMMAS:
+        return str(_LEMMAS[word])
+    return re.sub(r"(?<=\w\w)i$", "y", re.sub(r"([b-df-hj-np-tv-z])\1$", r"\1", _INFLECTION.sub("", word)))
 
 
 def shown(value: float) -> str:

@@ -2,6 +2,7 @@
 
 from blockproof.claims.kinds import (  # noqa: F401
     averages,
+    behaviour,
     bridge,
     buses,
     caveats,
@@ -12,11 +13,14 @@ from blockproof.claims.kinds import (  # noqa: F401
     exported,
     exports,
     formulas,
-    initial,
+    horizons,
     inventory,
+    meanings,
     numbers,
+    orders,
     outputs,
     ports,
+    refreshes,
     refusals,
     relations,
     resets,
@@ -25,6 +29,6 @@ from blockproof.claims.kinds import (  # noqa: F401
     sizes,
     spreads,
     state,
-    switches,
     timing,
+    trends,
 )

@@ -1,171 +1,188 @@
-"""That a config or an input makes no difference, or that two choices are the same."""
+"""That a config or an input makes a difference or none, or that two choices are the same."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from blockproof.adapter.messages import Completed
-from blockproof.claims.bench import (
-    Bench,
-    Probe,
-    Unexercised,
-    completed,
-    difference,
-    judged,
-    series,
-    untested,
-)
-from blockproof.claims.conditions import may_have_bad_values
-from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.variations import with_value
-from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import is_negated
-from blockproof.manifest import Config, Configs
+from blockproof.claims.contrasts import changes_it, gives_the_same, ignores
+from blockproof.claims.events import Occasion
+from blockproof.claims.gloss import Word, Words
+from blockproof.claims.naming import named, outputs_in
+from blockproof.claims.reading import Claim, Reading, decided, recogniser
+from blockproof.claims.statements import VERBS, Statement, clauses, statements
+from blockproof.claims.trials import REFUSALS
+from blockproof.claims.vocabulary import Mention, Place
+from blockproof.manifest import Config, display_shape
 
-_EFFECT = re.compile(
-    r"\b(?:(?P<none>no (?:\w+ )?(?:difference|effect|influence|bearing|impact)|"
-    r"plays no (?:role|part)|(?:changes|alters|affects|does) nothing|(?:insensitive|indifferent) to|"
-    r"(?:is|are) (?:\w+ly )?(?:\w+ but )?(?:ignored|unused|irrelevant|cosmetic|disregarded|informational|inert|"
-    r"(?:not|never) (?:\w+ly )?(?:used|read|consulted)(?! (?:for|by|to|as|in)\b)|a no-op|only a label)|"
-    r"\b(?:ignores|disregards)|(?:count|weigh|weighted|treated) (?:equally|the same),? (?:whatever|regardless|"
-    r"no matter)|"
-    r"(?:is|are) (?:not|never) (?:affected|influenced|changed) by|"
-    r"affects? (?:only )?(?:the )?(?:speed|performance|display)|"
-    r"(?:does|do|will)(?: not|n't) (?:affect|change|alter|influence|matter|depend on)|"
-    r"never (?:affects|changes|alters|influences)(?= \w)|"
-    r"(?:leaves (?:the )?(?:\w+ ){1,2}(?:unchanged|untouched|the same|alone|as it is)|unaffected by|independent of|"
-    r"the same (?:whatever|whichever|no matter|irrespective of|for (?:every|any|all)|regardless of))))\b"
+_NO_EFFECT = (
+    "UNAFFECTED|WHATEVER",
+    "BE ... ignore|disregard|overlook",
+    "ignore|disregard",
+    "leave|KEEP .. unchanged|untouched|intact|SAME|alone|as_it_be|as_they_be",
+    "leav_…_alon|leav_…_intact|leav_…_untouch",
+    "BE ONLY label|name|hint|annotation",
+    "AFFECT ONLY? speed|performance|display|appearance",
+    "SAME .. for|under|with EVERY CONFIG",
+    "do nothing",
+    "play_no_role",
 )
-_CONDITION = re.compile(
-    r"\b(?:unless|except|default|reset|until|(?<!affect )(?<!change )(?<!on )when|if|while|once|otherwise|other|"
-    r"without|"
-    r"during(?! training| fitting| learning)|before|after|between|for an?|"
-    r"(?<!is )(?<!affects )only)\b"
-)
-_ON_SOMETHING_ELSE = re.compile(
-    r".*? (?:on|to) (?!(?:the|its) (?:\w+ )?(?:output|result|block|model|coefficient|prediction|bus|fit|training|"
-    r"behaviou?r|weights)|any|what|training|learning)"
-)
-_SOME_VALUES = re.compile(
-    r"\b(?:with|whose|that|which|labell?ed|order|units?|scal\w+|sign|extra|further)\b|\d"
-)
-_ALL = re.compile(r"\b(?:all|both|every|the two|the three)(?: \w+){0,2} $")
-_SAME = re.compile(
-    r"\b(?:(?:same|identical)(?=\.?$| (?:\w+ )?(?:as|to|thing|effect|result|output|model|coefficient|score|label|loss|"
-    r"status|prediction|value|behaviou?r|way|coding))|identically|equivalent|alias(?:es)?|synonyms?|another name|"
-    r"interchangeable|no difference between)\b"
+# With no other words than these beside its names, a statement is about the outputs at large.
+_FRAME = (
+    f"{VERBS}|NAME|CHOICE|OCCASION|NOT|UNAFFECTED|WHATEVER|SAME|EVERY|ONLY|THAT|BLOCK|RESULT|MODEL|DATA|STEP|MORE|LESS|DIFFER|ON|OFF|"
+    "VALUE|AS_WELL|EVEN|bus|behaviour|behavior|coefficient|weight|choice|setting|config|option|parameter|what|which|of|on|to|"
+    "in|by|for|and|or|,|way|valid|seed|either|also|still|always|how|whether|compatibility|otherwise|port|play|part|at|"
+    "speed|performance|display|appearance|WHEN|kind|type|sort|real|ever|slightest|bit"
 )
 
 
-@recogniser(
-    "differen effect influenc bearing impact ignored unused irrelevant cosmetic affect unaffect chang "
-    "alter matter depend independ same identical equivalent alias synonym another leaves interchang "
-    "regardless plays nothing insensitive indifferent ignor disregard informational inert used "
-    "read consulted op label equally speed performance display",
-    needs="run",
-)
-def no_effect(reading: Reading) -> Iterator[Claim]:
-    text = reading.lower
-    found = _EFFECT.search(text) or _SAME.search(text)
-    if not found or reading.is_about_another(found.end()):
+@recogniser((), needs="run")
+def effects(reading: Reading) -> Iterator[Claim]:
+    words = named(reading)
+    if reading.sentence.section == REFUSALS:
         return
-    if (same := _SAME.search(text)) and not is_negated(text, same.start()) and (alike := _alike(reading)):
+    same = words.find(
+        "SAME $",
+        "SAME .. as|to|thing|effect|RESULT|MODEL|OUT|behaviour|behavior|way|CONFIG|for",
+        "NOT difference between",
+    )
+    if (
+        same
+        and not words.before(same).is_denied
+        and not reading.is_about_another(same.span[1])
+        and (alike := _alike(reading, words))
+    ):
         chooser, values = alike
-        words = f"{' and '.join(values)} give the same"
-        yield Claim("effect", same.span(), words, partial(_same, chooser, values, reading.places("out"), {}))
+        told = f"{' and '.join(values)} give the same"
+        yield Claim(
+            "effect", same.span, told, partial(gives_the_same, chooser, values, outputs_in(words), {})
+        )
         return
-    if found.lastgroup != "none":
-        return
-    named = [
-        each.config
-        for each in reading.configs() or reading.configs(loosely=True)
-        if each.config and not (each.loose and each.places and each.config.name not in reading.text)
-    ]
-    config = named[0] if named else reading.own_config if re.match(r"it|this", text[reading.body :]) else None
-    setting = {name: value for name, value in reading.setting.items() if config and name != config.name}
-    places = [
-        place
-        for each in reading.mentions
-        if (place := each.place("out")) and (not each.config or each.loose or each.start > found.start())
-    ]
-    if (_CONDITION.search(text) and not setting) or (
-        not places and _ON_SOMETHING_ELSE.match(text, found.end())
-    ):
-        return
-    inputs = [each for each in reading.places("in") if each.type != "bus" and each != reading.names.reset]
-    if config and not (inputs and not reading.configs() and not reading.own_config):
-        words = f"`{config.name}` makes no difference"
-        yield Claim("effect", found.span(), words, partial(_same, config, config.choices, places, setting))
-    elif len({each.name for each in inputs}) == 1 and not (
-        may_have_bad_values(text) or _SOME_VALUES.search(text)
-    ):
-        words = f"`{inputs[0].name}` makes no difference"
-        yield Claim("effect", found.span(), words, partial(_ignores, inputs[0], places, reading.setting))
+    cause: Config | Place | None = reading.own_config if words.find("^ it|this") else None
+    acts = None
+    for statement in statements(reading):
+        actions = (word for each in statement.occasions if _is_an_action(each) for word in each.words)
+        whole = statement.main + Words(actions if statement.is_own else ())
+        is_carried = whole.find(f"^ THAT|NOT|ONLY|{VERBS}")
+        cause = _cause(reading, statement, whole) or (cause if is_carried else None)
+        # "It changes the cost, and never the label."
+        is_elliptic = acts and whole.find("^ NOT OUT|RESULT") and not whole.all("AFFECT")
+        acts = False if is_elliptic else _acts(statement.main)
+        is_a_trend = whole.find("MORE|LESS ... MORE|LESS|SOONER|SLOWER")
+        if cause and acts is not None and not is_a_trend and _is_general(statement):
+            yield from _effect(reading, statement, whole, cause, acts)
 
 
-def _alike(reading: Reading) -> tuple[Config, list[str]] | None:
+def _is_an_action(occasion: Occasion) -> bool:
+    """ "Turning Fit Bias off" can have an effect, but "with Fit Bias off" only says when."""
+    return occasion.when == "setting" and not occasion.words.find("^ with|WHEN|WHILE|under|for|in")
+
+
+def _acts(words: Words) -> bool | None:
+    if found := words.find(*_NO_EFFECT):
+        return words.before(found).is_denied and "WHATEVER" not in found.tags
+    if words.find("NOT .. USE !for|by|to|as|in"):
+        return False
+    return not words.is_denied if words.find("AFFECT") else None
+
+
+def _cause(reading: Reading, statement: Statement, words: Words) -> Config | Place | None:
+    """A config that only gives the setting is no cause, if there is another."""
+    for part in (statement.main, words):
+        mentions = [each.meaning for each in part.all("CONFIG|IN") if isinstance(each.meaning, Mention)]
+        configs = [each.config for each in mentions if each.config]
+        inputs = {place for each in mentions if (place := each.place("in")) and not each.place("out")}
+        inputs = {each for each in inputs if each.type != "bus" and each != reading.names.reset}
+        if configs or len(inputs) == 1:
+            return configs[0] if configs else inputs.pop()
+    # A part of a config's name will do as the subject: "the seed", "the rate".
+    subject = words.before(Words(words.find("^ .. BE|HAVE|do|AFFECT|NOT").items[-1:]))
+    loose = (each for each in reading.configs(loosely=True) if each.loose and not each.places)
+    named = [each.config for each in loose if subject and each.end == subject.span[1]]
+    return named[0] if named and not subject.all("CLASS") else None
+
+
+def _is_general(statement: Statement) -> bool:
+    """Whether it is said of every step, and of every value of the cause."""
+    words = statement.main
+    idle = ("WHILE LEARN $", "^ WHEN FLAG ON|GO", "^ TRAINED MODEL")
+    whens = {each.when for each in statement.occasions if not each.words.find(*idle)}
+    is_hedged = words.all("MAY|default|except|otherwise|other") or (
+        words.all("VALUE") and not words.all("WHATEVER")
+    )
+    return whens <= {"setting", "every"} and not is_hedged
+
+
+def _effect(
+    reading: Reading, statement: Statement, words: Words, cause: Config | Place, acts: bool
+) -> Iterator[Claim]:
+    named_cause = Words([each for each in words.all("NAME") if _names(each, cause)][:1])
+    timed = Words(word for each in statement.occasions for word in each.words if each.when != "setting")
+    places = outputs_in(words.without(named_cause)) or outputs_in(timed)
+    if not places and words.all("prediction|predict") and reading.names.results[0].type != "bus":
+        places = (reading.names.results[0],)
+    setting = {name: value for name, value in statement.setting.items() if name != cause.name}
+    what = ", ".join(f"`{each.name}`" for each in places) or "the outputs"
+    # Any words may go with a config, as in "another valid Lambda", but an input's may pick out some of its values.
+    verb = (
+        words.after(named_cause).find("AFFECT|UNAFFECTED|USE|SKIP") if isinstance(cause, Config) else Words()
+    )
+    rest = words.without(words.after(named_cause).before(verb)) if verb else words
+    is_plain = len(rest.all(_FRAME)) == len(rest)
+    if isinstance(cause, Place):
+        if is_plain and not acts:
+            told = f"`{cause.name}` makes no difference to {what}"
+            yield Claim("effect", words.span, told, partial(ignores, cause, places, setting))
+    elif not acts and (is_plain or places) and not words.all("port|type|order|present|there"):
+        in_shape = bool(words.all("size|length|shape|width|dimension|number"))
+        told = f"`{cause.name}` makes no difference to {'the shape of ' * in_shape}{what}"
+        test = partial(gives_the_same, cause, cause.choices, places, setting, in_shape=in_shape)
+        yield Claim("effect", words.span, told, test)
+    elif acts and is_plain and not reading.own_config:
+        for place in places:
+            told = f"`{cause.name}` changes `{place.name}`"
+            yield Claim("effect", words.span, told, partial(changes_it, cause, place, setting))
+        others = reading.names.beside(places)
+        if places and others and words.find("ONLY .. AFFECT|OUT", "OUT ONLY") and not words.find("^ ONLY"):
+            test = partial(gives_the_same, cause, cause.choices, others, setting)
+            yield Claim("effect", words.span, f"`{cause.name}` changes only {what}", test)
+
+
+def _names(word: Word, cause: Config | Place) -> bool:
+    return isinstance(word.meaning, Mention) and cause in (word.meaning.config, *word.meaning.places)
+
+
+@recogniser("transpos flip sideways reorient", needs="run")
+def transposes(reading: Reading) -> Iterator[Claim]:
+    for words in clauses(reading, named(reading), at_commas=False):
+        configs = [each.meaning.config for each in words.all("CONFIG") if each.meaning.config.choices]
+        verb = words.find("TRANSPOSE")
+        if not (configs and verb) or words.is_denied:
+            continue
+        for word in words.all("IN|OUT"):
+            place = word.meaning.place()
+            if place.shapes and not place.field:
+                turns = any(configs[0].name in each.when for each in place.port.other_shapes)
+                actual = (
+                    f"it stays {display_shape(place.shapes[0])}"
+                    if not turns
+                    else "its shape follows that config"
+                )
+                yield decided(
+                    "effect", verb.span, f"`{configs[0].name}` transposes `{place.name}`", turns, actual
+                )
+
+
+def _alike(reading: Reading, words: Words) -> tuple[Config, list[str]] | None:
     """The choices of one config that it names, or all of them, as in "all three solvers"."""
-    named = list(reading.names.choices.named_in(reading.lower))
+    listed = list(reading.names.choices.named_in(reading.lower))
     for config in reading.block.configs:
-        values = list(dict.fromkeys(each.value for each in named if each.config == config))
+        values = list(dict.fromkeys(each.value for each in listed if each.config == config))
         if len(values) > 1 and config.default not in ("on", "off") and not reading.body:
             return config, values
     for each in reading.configs(loosely=True):
-        if each.config and each.config.choices and _ALL.search(reading.lower, 0, each.start):
+        if (
+            each.config
+            and each.config.choices
+            and words.within((0, each.start)).find("all|both|every|two|three .. $")
+        ):
             return each.config, list(each.config.choices)
     return None
-
-
-def _others(bench: Bench, config: Config, now: object, step_size: float) -> list[object]:
-    """Values to try beside the present one. Those that are refused are passed over."""
-    if config == bench.names.sampling_time:
-        return [round(3 * step_size, 12)]
-    if isinstance(now, int | float):
-        return [now + 1, now * 2 + 3, now // 4 if isinstance(now, int) else now * 4]
-    if isinstance(now, list) and now and isinstance(now[-1], int | float):
-        return [[*now[:-1], now[-1] + 1]]
-    return [0.5, 2, 16]
-
-
-def _same(
-    config: Config, values: Sequence[object], places: Sequence[Place], setting: Configs, bench: Bench
-) -> Probe:
-    compared: list[object] = []
-    for job in bench.jobs((yield from bench.where_it_applies(config, setting)), *places):
-        now = bench.names.block.with_defaults(job.configs)[config.name]
-        tried = list(values or (now, *_others(bench, config, now, job.step_size)))
-        first = None
-        # One at a time, since the first difference settles it, and a choice may be slow to set up.
-        for value in tried:
-            [outcome] = yield [bench.changed(job, {config.name: value})]
-            if not isinstance(outcome, Completed):
-                continue
-            now_seen = series(outcome.outputs, places)
-            first = first or (value, now_seen)
-            if not (shared := {name: each for name, each in now_seen.items() if name in first[1]}):
-                raise Unexercised("the runs have no output in common")
-            if found := difference(first[1], shared, range(job.steps)):
-                return judged(False, f"`{config.name}` at {value}, beside {first[0]}", found.seen, found.step)
-            compared = tried if value != first[0] else compared
-    if not compared:
-        return untested(f"fewer than two values of `{config.name}` ran")
-    return judged(True, f"`{config.name}` at {', '.join(map(str, compared))}", "the outputs were the same")
-
-
-def _ignores(source: Place, places: Sequence[Place], setting: Configs, bench: Bench) -> Probe:
-    compared = 0
-    for job in bench.jobs(setting, source, *places):
-        [usual] = yield from completed(job)
-        for value in (0, 1, 2):
-            [outcome] = yield [with_value(job, source, range(1, job.steps, 2), value)]
-            if isinstance(outcome, Completed):
-                compared += 1
-                if found := difference(
-                    series(usual, places), series(outcome.outputs, places), range(job.steps)
-                ):
-                    return judged(
-                        False, f"`{source.name}` at {value} in every other step", found.seen, found.step
-                    )
-    if not compared:
-        raise Unexercised(f"no other value of `{source.name}` was accepted")
-    return judged(True, f"other values on `{source.name}`", "the outputs were the same")

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from blockproof.claims.bench import Bench, Probe, Unexercised, completed, judged, settled
+from blockproof.claims.naming import legend, legend_of
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.terms import own_series, warm_steps
@@ -50,12 +51,6 @@ _EXTREME = re.compile(
 _PICKS = re.compile(r"\b(?:class|label|one) (?:with|whose|of|that|having)\b|\barg ?m(?:ax|in)")
 _PICKER = re.compile(
     r"(?:it|the block) (?:picks|chooses|predicts|returns|outputs|selects)|the (?:predict|output|chosen)"
-)
-_LEGEND = re.compile(
-    rf"(?P<value>{NUMBER}) (?:for|means|indicates|signals|denotes|marks|stands for|on|during|=|when there is|when|if) "
-    r"(?:an? )?(?:(?:confirmed|detected) )?(?P<word>[a-z]+)|"
-    r"(?P<before>[a-z]+)(?: is| gives| as)(?: \w+ed (?:as|by|with))?(?: (?:a |"
-    rf"the )?\w+)??(?: of)? (?=(?P<after>{NUMBER}))"
 )
 
 
@@ -186,26 +181,13 @@ def _is_best(chosen: Place, row: Place, is_most: bool, bench: Bench) -> Probe:
     return judged(True, "the recorded runs", f"it held at {count} steps")
 
 
-def _legend(text: str) -> dict[str, tuple[float, tuple[int, int]]]:
-    return {
-        found["word"] or found["before"]: (number(found["value"] or found["after"]), found.span())
-        for found in _LEGEND.finditer(text)
-    }
-
-
-def legend_of(reading: Reading, place: Place) -> dict[str, float]:
-    """What a signal's own bullet says that its values mean: "0 for stable, 1 for a warning"."""
-    legend = _legend(reading.names.about(place).lower())
-    return {word: value for word, (value, _) in legend.items()} if len(legend) > 1 else {}
-
-
 @recogniser("for means indicates when if signals denotes marks stands = code report during", needs="run")
 def legends(reading: Reading) -> Iterator[Claim]:
     """No run can tell what a code means, but the text must keep to one meaning."""
-    said = list(_legend(reading.lower).items())
+    said = list(legend(reading.lower).items())
     for _, _, place in _subjects(reading) if said and not reading.own_place else ():
-        legend = legend_of(reading, place)
+        own = legend_of(reading.names, place)
         for word, (value, span) in said:
-            if legend.get(word, value) != value and not is_negated(reading.lower, span[0]):
-                wrong = judged(False, "its bullet under Ports", f"{word} is {shown(legend[word])} there")
+            if own.get(word, value) != value and not is_negated(reading.lower, span[0]):
+                wrong = judged(False, "its bullet under Ports", f"{word} is {shown(own[word])} there")
                 yield Claim("number", span, f"`{place.name}` is {shown(value)} for {word}", settled(wrong))

@@ -1,8 +1,9 @@
 """What becomes of an observation with a bad value: it is left out, it counts, or it gives a stated output."""
 
-import re
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,119 +16,131 @@ from blockproof.claims.bench import (
     Probe,
     Running,
     Unexercised,
+    agreement,
     completed,
     difference,
     judged,
     series,
     told,
-    unequal,
     untested,
 )
-from blockproof.claims.conditions import BadValue, bad_values, may_have_bad_values
-from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.conditions import BadValue
+from blockproof.claims.events import Occasion
+from blockproof.claims.gloss import Words
+from blockproof.claims.kinds.behaviour import expectations
+from blockproof.claims.naming import outputs_in
+from blockproof.claims.predicates import predicate
+from blockproof.claims.reading import Claim, Reading, behavioural
+from blockproof.claims.statements import Statement, statements
 from blockproof.claims.trials import Trial, says_refused
-from blockproof.claims.variations import of_steps, with_value
+from blockproof.claims.variations import in_pairs, of_steps, with_first_element, with_value
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import VALUE, number, phrases, shown
+from blockproof.claims.wording import shown
 
-_LEFT_OUT = (
-    r"left out|leav(?:es?|ing) (?:\w+ ){0,3}out|skip(?:s|ped)?|ignore[sd]?|drop(?:s|ped)?|discard(?:s|ed)?|"
-    r"exclude[sd]?|omit(?:s|ted)?|"
-    r"disregard(?:s|ed)?|passe[sd] over|filter(?:s|ed) out|thrown (?:away|out)|throws? (?:away|out)|"
-    r"bypass(?:es|ed)|set aside|sets aside|screen(?:s|ed) out|weed(?:s|ed) out|removed"
-)
-_COUNTS = (
-    r"count(?:s|ed)?|contributes?|included?|includes|fitted|learn(?:ed|t)|used|affects?|updates?|enters?|"
-    r"effect|scored|kept|trained|influences?|(?:takes?|plays?) part|taken into account|processed|"
-    r"reach(?:es)?(?= the (?:model|fit|learner))"
-)
-_FATE = phrases(rf"\b(?:(?P<out>{_LEFT_OUT})|{_COUNTS})\b")
-_OUT = re.compile(rf"\b(?:{_LEFT_OUT})\b")
-_NO_NUMBER = re.compile(r" (?:missing|absent|invalid|unknown|unlabell?ed|no |not |gaps?|errors? and)")
-_STANDS_IN = phrases(
-    r"\b(?:(?P<spreads>propagates?|propagated|poisons?|contaminates?|corrupts?|spreads? (?:in)?to)\b|"
-    rf"(?:substitutes|uses|puts) (?P<instead>{VALUE}) (?:for|in place of|instead of)|"
-    r"(?:(?:treat|interpret|regard|read|take|count|handle|substitute|replace|fill|impute|clip|clamp|map|convert|"
-    r"coerce|saturate|floor|cap)(?:s|e?d|n|ped)?\b[\w ]{0,30}? (?:as|like|by|with|to|at)|imputed|"
-    r"(?:is|are) (?:\w+ly )?(?:set to|added as|assigned to|clipped|clamped|interpolated|filled in|"
-    r"given an? weight of))\b"
-    rf"(?: (?:if|though|it|they|were|was|having|an?|the|weights?|values?|of|being))*(?: (?P<value>{VALUE})(?![\w-]))?)"
-)
-_DENIED = re.compile(
-    r"(?:\b(?:not|never|no|nothing|without|neither|nor)|n't) (?:(?:be|get|being|ever|simply) )?$"
-)
-_GIVES = re.compile(
-    r"(?:\b|(?=,))(?:reads?|gets?|gives?|yields?|produces?|returns?|outputs?|receives?|has an? \w+ of|"
-    r"results? in|leads? to|(?:is|are) (?:set to|reported as|given|assigned|scored as)|comes? out as|makes? the \w+|"
-    rf"with an? \w+ of|, (?:then )?(?:the )?\w+ (?:is|becomes|will be)) (?:an? \w+ of |an? )?(?P<value>{VALUE})"
-)
+_AS = "as|like|by|with|to|at|into|for"
+_LINKS = "if|though|BLOCK|THAT|BE|HAVE|weight|DATA|of|just|ONLY|plain|default|unit"
 
 
-@recogniser(
-    "nan missing infinit inf finite negative zero 0 unknown unlisted unrecogni unseen undeclared among "
-    "listed outside absent above below exceed greater less one class label weight new match belong appear",
-    needs="run or banner",
-)
+@behavioural("nan missing & skip ignor left drop count")
 def bad_rows(reading: Reading) -> Iterator[Claim]:
-    text = reading.lower
-    if not may_have_bad_values(text):
+    said = [each for each in statements(reading) if each.on("bad value")]
+    if not said or reading.own_place == reading.names.reset is not None or says_refused(reading):
         return
-    if not reading.own_config and (claims := list(_put_right(reading))):
-        yield from claims
-        return
-    fates, gives = list(_FATE.finditer(text, reading.body)), _GIVES.search(text, reading.body)
-    if (
-        not (fates or gives)
-        or says_refused(reading)
-        or reading.own_config
-        or reading.own_place == reading.names.reset is not None
-    ):
-        return
-    conditions = [each for each in bad_values(reading) if each.place != reading.names.reset]
-    if not conditions or reading.is_about_another(conditions[0].span[0]):
-        return
-    if (
-        gives
-        and not any(each["out"] for each in fates)
-        and (places := reading.places("out") or ([] if reading.own_place else reading.names.results))
-    ):
-        value = number(gives["value"])
-        for each in conditions:
-            if not each.span[0] <= gives.start("value") < each.span[1]:
-                words = f"`{places[0].name}` is {shown(value)} when {each}"
-                yield Claim("left out", each.span, words, partial(_gives, each, places, value))
-        return
-    if not fates:
-        return
-    fate = next((each for each in fates if each["out"]), fates[0])
-    is_out = bool(fate["out"]) != bool(
-        _DENIED.search(text, 0, fate.start()) or text.startswith(" nothing", fate.end())
-    )
-    for each in conditions if fate["out"] else [each for each in conditions if not each.place.field]:
-        words = f"an observation {'is left out' if is_out else 'counts'} when {each}"
-        yield Claim(
-            "left out", each.span, words, partial(_left_out, each, is_out), ("left out", str(each)), is_out
+    for statement in said:
+        others = [each for each in statement.occasions if not each.words.find("^ BEFORE .. $")]
+        if replace(statement, occasions=tuple(others)).is_only(
+            "bad value", "every", "risen"
+        ) or statement.main.all("SKIP"):
+            bad = tuple(each for occasion in statement.occasions for each in occasion.bad)
+            yield from _fate(reading, statement, bad)
+
+
+def _fate(reading: Reading, statement: Statement, bad: tuple[BadValue, ...]) -> Iterator[Claim]:
+    words, span = statement.main, statement.span
+    own = [each for each in bad if not each.place.field]
+
+    def each_of(
+        values: Sequence[BadValue], told: str, test: Callable[..., Probe], *given: object
+    ) -> Iterator[Claim]:
+        return (
+            Claim("left out", span, f"{told} when {each}", partial(test, each, *given)) for each in values
         )
 
-
-def _put_right(reading: Reading) -> Iterator[Claim]:
-    """ "NaN is treated as 0", "missing values are imputed", "NaN propagates to y"."""
-    text = reading.lower
-    found = _STANDS_IN.search(text, reading.body)
-    if not found or _DENIED.search(text, 0, found.start()) or reading.is_about_another(found.start()):
+    spreads, out = words.find("SPREAD"), words.find("SKIP")
+    if words.find(
+        "whole|entire|EVERY|none|rest|other .. chunk|batch|step|that_step", "SPREAD chunk|batch"
+    ) and (out or spreads or words.is_denied):
+        is_lost = bool(out or spreads) != words.is_denied
+        yield from each_of(
+            own, f"the whole chunk {'is' if is_lost else 'is not'} left out", _spoils_chunk, is_lost
+        )
+    elif words.find(
+        "REST IN|ones|DATA|column? ... COUNT|USE", "COUNT|USE .. REST", "ONLY that IN|element|column|entry"
+    ):
+        if not words.is_denied and not words.all("row|observation|chunk"):
+            yield from each_of(own, "the other elements are used", _is_used, True)
+    elif spreads:
+        if not words.before(spreads).is_denied:
+            yield from each_of(own, "a NaN comes out", _spreads, outputs_in(words) or reading.names.results)
+    elif (value := _stand_in(statement.words)) is not None:
+        yield from each_of(own, f"{shown(value)} stands in", _stands_in, value)
+    elif (
+        (said := predicate(reading, statement))
+        and (
+            (
+                said.does in ("is", "is the class", "is uniform")
+                and not words.find("STAND_IN ... FIRST|LAST|MOST")
+            )
+            or (said.does == "holds" and words.find("KEEP|GIVE .. PAST RESULT|OUT|value"))
+        )
+        and (claims := list(expectations(reading, statement, Occasion("bad value", bad=bad), said)))
+    ):
+        yield from claims
+    elif made_up := words.find(
+        "MAKE_UP",
+        "new|extra|additional|own CLASS",
+        f"STAND_IN|add|assign .. {_AS} ... ERROR|CLASS|mean|average|median|PAST|nearest|OUT",
+    ):
+        if not (words.before(made_up).is_denied or out or words.all("missing|nan")):
+            yield from each_of(own, "some number stands in", _is_used, False)
+    elif words.find("STAND_IN .. as|like missing|nan|absent|invalid"):
         return
-    for each in bad_values(reading):
-        if each.place == reading.names.reset or each.place.field:
-            continue
-        span = (min(each.span[0], found.start()), max(each.span[1], found.end()))
-        if found["spreads"]:
-            places = reading.places("out", found.end()) or reading.names.results
-            yield Claim("left out", span, f"a NaN comes out when {each}", partial(_spreads, each, places))
-        elif value := found["value"] or found["instead"]:
-            words = f"{shown(number(value))} stands in when {each}"
-            yield Claim("left out", span, words, partial(_stands_in, each, number(value)))
-        elif not (_OUT.search(text) or _NO_NUMBER.match(text, found.end())):
-            yield Claim("left out", span, f"some number stands in when {each}", partial(_is_used, each))
+    elif fate := out or words.find("COUNT", "KEEP|UNAFFECTED"):
+        if not out and not _has_a_fate(reading, words, fate):
+            return
+        is_out = bool(out or fate.all("UNAFFECTED|unchanged|untouched|leave")) != (
+            (words.before(fate) + words.after(fate).find("^ NOT")).is_denied
+        )
+        for each in bad if out else own:
+            told = f"an observation {'is left out' if is_out else 'counts'} when {each}"
+            yield Claim(
+                "left out", span, told, partial(_left_out, each, is_out), ("left out", str(each)), is_out
+            )
+
+
+def _has_a_fate(reading: Reading, words: Words, fate: Words) -> bool:
+    """ "Cannot be scored" and "is reported" speak of an output, and a block with a model to read learns nothing."""
+    is_a_noun = (
+        fate.all("MODEL|TRAINED")
+        and len(words.all("COUNT")) == 1
+        and not words.find("BE|in|for|to|from|NOT .. COUNT")
+    )
+    return not (is_a_noun or words.find("cannot|can BE|NOT") or words.find("RUN|report|message|warning|COPY"))
+
+
+def _stand_in(words: Words) -> float | None:
+    found = words.find(
+        f"STAND_IN ... {_AS} {_LINKS}* VALUE !CLASS|ERROR",
+        f"set_to|default_to|become|zero_fill {_LINKS}* VALUE",
+        "substitute|use|put|take VALUE for|RATHER|OCCASION",
+        "^ VALUE BE substitute|use|put",
+        "GIVE|get|HAVE weight|IN of VALUE",
+        "zeroed|zero_fill",
+    )
+    if not found or words.before(found).is_denied or (words.before(found) + found).all("OUT|RESULT"):
+        return None
+    value = next((each.meaning for each in found.all("VALUE").items[::-1]), 0.0)
+    return None if math.isnan(value) else float(value)
 
 
 def _outcomes(trials: Sequence[Trial]) -> Running[list[Outputs] | Judgement]:
@@ -161,11 +174,12 @@ def _steps_to_spoil(job: Job) -> list[int]:
     return [min(2, job.steps - 1), job.steps * 2 // 3]
 
 
-def _is_used(bad: BadValue, bench: Bench) -> Probe:
+def _is_used(bad: BadValue, in_part: bool, bench: Bench) -> Probe:
     """Which number stands in is not tested, so this can refute and never prove."""
     job = bench.jobs(None, bad.place)[0]
     step = _steps_to_spoil(job)[-1]
     what, planted = next(bad.planted(bench, job, step))
+    planted = with_first_element(job, planted, bad.place.name) if in_part else planted
     runs = yield from _outcomes([("the recorded run", job), (what, planted)])
     if isinstance(runs, Judgement):
         return runs
@@ -173,8 +187,12 @@ def _is_used(bad: BadValue, bench: Bench) -> Probe:
     for name, values in spoilt.items():
         if np.isnan(values[step]).any() and not np.isnan(usual[name][step]).any():
             return judged(False, what, f"`{name}` is NaN", step)
+    later, shifted = range(step + 1, job.steps), range(step, job.steps - 1)
+    [without] = map(series, (yield from completed(of_steps(job, [*range(step), *later]))))
+    if difference(without, usual, later, shifted) and not difference(without, spoilt, later, shifted):
+        return judged(False, f"{what}, beside a run without that step", "the later steps were the same")
     with suppress(Unexercised):
-        if (counts := (yield from _left_out(bad, False, bench))).outcome == "refuted":
+        if not in_part and (counts := (yield from _left_out(bad, False, bench))).outcome == "refuted":
             return counts
     return untested("the observation is used, but what stands in is not tested")
 
@@ -192,28 +210,28 @@ def _spreads(bad: BadValue, places: Sequence[Place], bench: Bench) -> Probe:
 
 
 def _left_out(bad: BadValue, claimed: bool, bench: Bench) -> Probe:
-    places = [(each, at) for each in bench.jobs(None, bad.place) for at in _steps_to_spoil(each)[::-1]]
-    for job, step in places:
-        later, shifted = range(step + 1, job.steps), range(step, job.steps - 1)
-        whole, without = map(series, (yield from completed(job, of_steps(job, [*range(step), *later]))))
-        # Unless a sound row makes a difference, a bad one that makes none shows nothing.
-        if not difference(without, whole, later, shifted):
-            continue
-        trials = list(bad.planted(bench, job, step))
-        for (what, _), outcome in zip(trials, (yield [each for _, each in trials]), strict=True):
-            probe = f"{what}, beside a run without that step"
-            if isinstance(outcome, Refused):
-                return judged(False, what, f"it {told(outcome)}", outcome.step)
-            if not isinstance(outcome, Completed):
-                raise Unexercised(f"{what} {told(outcome)}")
-            found = difference(without, series(outcome.outputs), later, shifted)
-            if bool(found) == claimed:
-                break
-        return (
-            judged(not claimed, probe, found.seen, found.step)
-            if found
-            else judged(claimed, probe, "the later steps were the same")
-        )
+    """It counts if it does so anywhere, be it only towards a warm-up."""
+    for job in bench.jobs(None, bad.place):
+        judgement = None
+        for step in _steps_to_spoil(job)[::-1]:
+            later, shifted = range(step + 1, job.steps), range(step, job.steps - 1)
+            whole, without = map(series, (yield from completed(job, of_steps(job, [*range(step), *later]))))
+            # Unless a sound row makes a difference, a bad one that makes none shows nothing.
+            if not difference(without, whole, later, shifted):
+                continue
+            trials = list(bad.planted(bench, job, step))
+            runs = yield from _outcomes(trials)
+            if isinstance(runs, Judgement):
+                return runs
+            for (what, _), outputs in zip(trials, runs, strict=True):
+                found = difference(without, series(outputs), later, shifted)
+                judgement = agreement(
+                    claimed, f"{what}, beside a run without that step", found, "the later steps were the same"
+                )
+                if found:
+                    return judgement
+        if judgement:
+            return judgement
     job = bench.jobs(None, bad.place)[0]
     what, planted = next(bad.planted(bench, job, job.steps - 1))
     [outcome] = yield [planted]
@@ -222,15 +240,14 @@ def _left_out(bad: BadValue, claimed: bool, bench: Bench) -> Probe:
     raise Unexercised("leaving out a sound observation changes no later output")
 
 
-def _gives(bad: BadValue, places: Sequence[Place], value: float, bench: Bench) -> Probe:
-    job = bench.jobs(None, bad.place, *places)[0]
-    step = job.steps - 1
-    trials = list(bad.planted(bench, job, step))
-    runs = yield from _outcomes(trials)
-    if isinstance(runs, Judgement):
-        return runs
-    for (what, _), outputs in zip(trials, runs, strict=True):
-        for name, values in series(outputs, places).items():
-            if len(wrong := values[step][unequal(np.full_like(values[step], value), values[step])]):
-                return judged(False, what, f"`{name}` is {shown(wrong[0])}", step)
-    return judged(True, trials[0][0], f"`{places[0].name}` is {shown(value)}", step)
+def _spoils_chunk(bad: BadValue, claimed: bool, bench: Bench) -> Probe:
+    job = bench.jobs(None, bad.place)[0]
+    step = job.steps // 3
+    what, planted = next(bad.planted(bench, job, 2 * step))
+    chunks = in_pairs(planted)
+    later, shifted = range(step + 1, chunks.steps), range(step, chunks.steps - 1)
+    spoilt, without = map(series, (yield from completed(chunks, of_steps(chunks, [*range(step), *later]))))
+    probe = f"chunks of two with {what}, beside a run without that chunk"
+    return agreement(
+        claimed, probe, difference(without, spoilt, later, shifted), "the later steps were the same"
+    )

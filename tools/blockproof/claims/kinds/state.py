@@ -1,7 +1,6 @@
 """Whether a block remembers earlier steps, or earlier runs."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from blockproof.claims.bench import (
@@ -14,159 +13,172 @@ from blockproof.claims.bench import (
     difference,
     series,
 )
-from blockproof.claims.reading import Claim, Reading, recogniser
-from blockproof.claims.variations import of_steps
-from blockproof.claims.wording import STEP, is_negated, phrases
+from blockproof.claims.gloss import Words
+from blockproof.claims.naming import named, outputs_in
+from blockproof.claims.reading import Claim, Reading, behavioural
+from blockproof.claims.statements import clauses, statements
+from blockproof.claims.variations import of_steps, with_value
+from blockproof.claims.vocabulary import Place
 
-_PAST = r"(?:past|previous|earlier|prior|preceding|older|old|former|historical|last)"
-_NOW = r"(?:current|present|same|latest|instantaneous|this)"
-_KEEPS = (
-    r"(?:ha(?:s|ve)|keeps?|holds?|maintains?|carr(?:y|ies)|retains?|stores?|needs?|uses?|accumulates?|"
-    r"there is|contains?|owns?|requires?|tracks?|possess(?:es)?)"
+_THING = "DATA|STEP|RESULT|IN|OUT|MODEL|one|ones|loss"
+_FEW = "few|several|VALUE|couple|of|time|EVERY|n"
+_CAME = "BLOCK|HAVE|BE|that|SEE|GIVE|GO|happen|do|process"
+_NO_OBJECT = "!EVERY|DATA|MODEL|NAME|LEARN|STEP|first|BE|USE|COUNT"
+_EARLIER = (
+    f"PAST|successive|consecutive|several {_FEW}* {_THING}",
+    f"{_THING}|what|whatever|that|those {_CAME}|on|at|in|to|from|of* PAST STEP",
+    f"{_THING}|what|whatever|that|those {_CAME}|STEP* EARLIER {_NO_OBJECT}",
+    "history|'past'",
+    "over time",
+    "order of|in .. DATA|STEP|IN",
+    "DATA|IN in another|DIFFER|any|reverse order",
+    "what|EVERY|MODEL|DATA BLOCK HAVE SEE",
 )
-_SO_FAR = r"(?:before|earlier|so far|previously|up to now|until now|to date|in the past)"
-_SHAPED_BY = (
-    r"(?:depend(?:s|ent)? on|(?:affected|influenced|shaped|determined|driven|informed) by|reflects?|"
-    r"(?:based|builds?|draws?) on|a function of|takes? (?:account of|into account)|summari[sz]es?)"
+_ACROSS_STEPS = (
+    "between|across|over two|NEXT* STEP",
+    "from one? STEP|DATA to|into STEP|DATA|NEXT",
+    "to|into|for|in NEXT STEP|DATA|one",
+    "STEP to STEP",
+    "for later",
 )
-_THING = rf"(?:input|value|data|output|prediction|result|score|label|batch|decision|loss|estimate|{STEP})"
-_RECENT = rf"(?:{_PAST}|recent|successive|consecutive|several)(?: few| several| \w+(?= \w+s\b))?"
-_STORE = (
-    r"(?:state|memory|history|storage|dynamics|(?<=internal )(?:buffers?|counters?|variables?|registers?))"
+_STORES = "STORE !limit|alloc|allocate|allocation|use|usage|footprint|size|space|matrix|vector|NAME"
+_OF_A_STORE = (
+    "NOT|EVERY|REMEMBER|some|own|internal|persistent|running|hidden|discrete|small|little|tiny|private|local|amount|"
+    "bit|piece|form|kind|sort|notion|concept|sense|of|short|long|term|inner|mutable|real|such|lasting|retained|PAST"
 )
-_ACROSS_STEPS = rf"(?:between|across|from (?:one )?|to the next) ?(?:\w+ )?{STEP}"
-_STATELESS = phrases(
-    r"\b(?:state-?less|state-free|memory-?less|(?:purely |is )(?:combinational|combinatorial|algebraic|static)|"
-    r"pure(?:ly)? (?:function(?:al)?|feed-?through|mapping)|history-(?:free|independent)|"
-    r"(?:from scratch|rebuilt|re-?fit(?:s|ted)?|re-?train(?:s|ed)|starts (?:over|afresh|anew)|"
-    r"(?:cleared|forgotten|discarded|reset))"
-    rf"(?: \w+){{0,2}} (?:at|on|for|after|with|before) (?:every|"
-    rf"each) (?:new )?{STEP}(?! (?:where|at which|that|when|in which))|"
-    rf"(?:each|every) (?:new )?{STEP} (?:\w+ ){{1,3}}(?:from scratch|afresh|"
-    r"(?:replaces|overwrites) the (?:whole )?model)|"
-    rf"(?:from|on|by|using) (?:the |its )?(?:{_NOW}|most recent|newest) {_THING}s? (?:alone|only)|"
-    rf"only the (?:{_NOW}|most recent|newest) \w+ (?:is used|counts?|influences?|contributes?|shapes?)|"
-    r"nothing (?:is|gets) (?:\w+ or )?(?:stored|remembered|retained|saved|accumulated)(?=[.,;]|$| by| in)|"
-    r"(?:same|identical) inputs? (?:\w+ )?always (?:\w+ ){1,2}(?:the same|identical) (?:output|result|prediction)s?|"
-    rf"nothing to remember|{_PAST} {_THING}s are (?:forgotten|discarded|not (?:kept|stored|retained))(?=\.|$| as soon)|"
-    r"same inputs?,? (?:\w+ ){0,3}same outputs?|"
-    rf"(?:from|on|of|by|uses) (?:the |its )?(?:that|{_NOW}) {STEP}'s \w+ (?:alone|only)|"
-    r"order (?:of|in which) [\w ]*?(?:makes no difference|is irrelevant|does(?: not|n't) matter)|"
-    r"(?:direct|instantaneous|static) (?:function|mapping|map) of (?:the|its) (?:current )?inputs?(?=\.|$)|"
-    rf"(?:unaffected by|regardless of|irrespective of|oblivious to|forgets) (?:\w+ ){{0,2}}{_PAST} (?:input|{STEP})s?"
-    r"(?=\.|$)|"
-    r"(?:free of|lacks|devoid of) (?:any )?(?:internal )?(?:state|memory)|"
-    r"(?:depends?|function|determined|computed|follows?) (?:only|solely|purely|entirely|just) (?:on|of|by|"
-    rf"from) [^.;]*?{_NOW}\b[\w' ]*|"
-    r"(?:depends? on|function of|determined by|computed from|uses|looks at) (?:only |"
-    rf"nothing but )[^.;]*?{_NOW}\b[\w' ]*|"
-    rf"(?:depends? on|function of|determined by|computed from) (?:the|its) {_NOW} [\w ]*?(?:alone|only)|"
-    rf"only the {_NOW} \w+ (?:matters?|affects?|determines?)|"
-    rf"independent(?:ly)? of (?:\w+ ){{0,2}}(?:{_PAST}|history)|"
-    rf"(?:each|every) (?:{STEP}|input) (?:is |stands )?(?:\w+ )?(?:independent|on its own|in isolation))"
-)
-_DRAWS_ON = (
-    r"(?:looks? (?:back )?at|uses?|buffers?|stores?|saves?|caches?|retains?|recalls?|rel(?:y|ies) on|"
-    r"holds? on ?to|keeps? track of|consults?|tracks?|records? of|knowledge of|memory of)"
-)
-_STATEFUL = phrases(
-    rf"\b{_DRAWS_ON} (?:(?:the|its|any|all|a copy of) )*{_RECENT} {_THING}|"
-    r"\b(?:smooth|averag|filter|blend|accumulat|integrat|aggregat|debounc)\w* (?:\w+ ){0,3}(?:over|across|with|of) "
-    rf"(?:time\b|(?:the |its |all )?{_RECENT} {_THING})|"
-    rf"\b(?:window|buffer|history|queue|log) of (?:the |its )?{_RECENT} {_THING}|"
-    r"\b(?:an|its) internal (?:counter|buffer|accumulator|register|state)\b|"
-    r"^(?:the|its) state (?:is (?:the|an?|its)|consists of)\b|"
-    r"\b(?:modif(?:y|ies)|updates?|changes?|mutates?) (?:(?:any|its|the|own|internal) )+(?P<changed>state)\b|"
-    r"\b(?:adapts|keeps learning|continues to learn|learns incrementally)\b|"
-    r"^internal \w+ (?:is|are) (?:updated|kept|maintained)|\bhysteresis\b|\b(?:history|path)-dependent|"
-    r"\b(?:keeps|maintains|holds|updates) an? running \w+|"
-    r"\b(?:accumulates?|builds? up|integrates?|learns?) (?:\w+ ){0,3}(?:over time|across steps|as it (?:runs|goes))|"
-    r"\bwithout (?:\w+ ){0,2}(?P<lack>state|memory|history)(?=[.,;]|$)|"
-    r"^(?:some |internal )*state is (?:held|kept|stored|maintained) (?:in(?:side)?|within|by) (?:the|this) block|"
-    rf"\b(?:one|an?|each) {STEP} (?:\w+ ){{0,2}}(?P<on>affects?|influences?) (?:the next|later ones|another)(?=\.|$)|"
-    r"\border (?:of|in which) [\w ]*?\bmatters\b|\blooks? back\b|"
-    r"\b(?:stateful(?! (?!block|and|since|because|so|in|by|as|with|like|too|but|unlike|element|component|"
-    rf"one)\w)|{_KEEPS} (?:(?:an?|any|no|some|its|own|internal|persistent|running|hidden|"
-    r"discrete|small|little|tiny|private|local|(?:amount|bit|piece|form|kind|sort|notion|concept|"
-    rf"sense)s? of) )*(?P<it>{_STORE})\b(?! (?:of \d|limit|use))|"
-    rf"no (?:\w+ )?(?P<none>{_STORE})\b(?! (?:is )?(?:alloc|limit))|"
-    rf"(?:remembers?|keeps?|retains?|stores?) (?P<what>nothing)|remembers? (?:\w+ ){{0,2}}(?:{_PAST}|what|anything)|"
-    rf"{_SHAPED_BY} (?:\w+ ){{0,2}}(?:{_RECENT} {_THING}|history|the past\b|"
-    rf"(?:what|everything|anything|(?:all|every) (?:the )?(?:input|data|{STEP})s?) (?:\w+ ){{1,4}}{_SO_FAR})|"
-    rf"(?:{_PAST} {_THING}s?|history) (?:\w+ ){{0,3}}(?P<verb>affects?|influences?|effect|"
-    r"bearing|matters?|impact|(?<=no )(?:part|role|say|trace)|plays? an? (?:part|role)|remembered)|"
-    r"(?:carr(?:y|ie[sd])|kept|keeps?|retain(?:s|ed)?|remember(?:s|ed)?|persists?|stored|preserved|"
-    rf"survives?) (?:\w+ ){{0,3}}(?P<over>{_ACROSS_STEPS}))"
-)
-_RUN = r"(?:run|simulation)"
-_BOUNDARY = phrases(
-    rf"\b(?:(?:each|every|new|next|later|following|second|subsequent|another|{_PAST}) (?:new )?{_RUN}s?|"
-    rf"(?:start|beginning|end) of (?:a|the) {_RUN}|(?:between|across) (?:\w+ )?{_RUN}s|"
-    rf"{_RUN} (?:starts|begins|ends|stops|restarts|is restarted)|(?:one )?{_RUN} (?:to|into) |one {_RUN}|"
-    rf"(?:restarting|re-?running) (?:the|a) \w+|(?:two|repeated|identical|successive) {_RUN}s|{_RUN}s are|"
-    r"(?:run(?:ning|s)?|simulat(?:e|ing)) (?:(?:the|a|it|same|model|simulation|block) )*(?:twice|again|"
-    r"a second time)|"
-    rf"running [\w ]*?(?:twice|again)|re-?runs?\b|re-?start(?:s|ed)? the {_RUN}|{_RUN}-to-{_RUN}|"
-    rf"{_RUN} (?:is (?:started|stopped|repeated|re-?run)|finishes|terminates)|{_RUN} (?:start|restart)\b|"
-    rf"(?:both|all|different|separate|consecutive) {_RUN}s|stop(?:ping)? and (?:re)?start\w*|"
-    rf"(?:new|next|later) session|{_RUN} has (?:stopped|ended|finished))"
-)
-_ACROSS_RUNS = re.compile(
-    r"\b(?:(?P<fresh>afresh|anew|fresh|scratch|clean|blank|(?:starts?|begins?) (?:over|empty)|resets?|clear(?:s|ed)|"
-    r"re-?initiali[sz]e[sd]?|discard(?:s|ed)|wipe[sd]|forg[eo]t\w*|lost|erase[sd]|thrown away|flushed|independent|"
-    r"(?:same|identical) (?:output|result|initial|model|prediction)s?|untrained|unfitted|reproduc\w+|repeatab\w+)|"
-    r"differ(?:s|ent (?:output|result|model|prediction|(?:random )?seed)s?)?|changes|var(?:y|ies)|accumulates?|"
-    r"persist\w*|carr(?:y|ie[sd])|kept|keeps?|retain\w*|surviv\w+|preserv\w+|remember\w*|leaks?|resumes?|continues?|"
-    r"picks? up|inherits?|still there|remains?|stays?|reuse[sd]|saved|restored from|left off|"
-    r"(?:starts?|begins?) (?:from|with|in) the (?:final|last|previous|state (?:in which|that|where|"
-    r"left))|lingers?|outlives?)\b"
-)
-_OF_OTHER_STEPS = re.compile(
-    r"\b(?:between (?:\w+ ){0,2}hits|until the next|not due|drift|reset (?:input|port|is)|(?:a|on) reset)\b"
-)
-_OF_RUNS = re.compile(
-    rf"[\w ]*\b(?:between|across|from (?:one |the \w+ |an? \w+ )?|of (?:\w+ ){{0,2}}) ?{_RUN}"
+_OF_RUNS = (
+    "EVERY|NEXT|PAST|FIRST|one|two|different|separate|AGAIN|fresh|SAME NEXT? RUN",
+    "between|across NEXT? RUN",
+    "RUN to|into RUN",
+    "AT_START|START|OVER of RUN",
+    "RUN HAVE|BE* START|OVER|stop|terminate|CLEAR|AGAIN|boundary",
+    "RUN .. MODEL|BLOCK|diagram|DATA? AGAIN",
+    "restart|rerun|re_run|relaunch|stop .. RUN|diagram",
+    "rerun|re_run|resimulate",
+    "stop and CLEAR|START",
+    "^ 'runs'|'simulations' BE",
 )
 
 
-@recogniser(
-    "order same alone look use buffer save cache recall rel consult track record knowledge accumulat "
-    "build integrat learn state memory history combinat algebraic static pure depend function determin "
-    "computed only independ isolat own shaped driven informed based draw account summari impact part role say"
-    " scratch rebuilt refit fit retrain train afresh anew over cleared forgotten discarded reset replaces "
-    "overwrites smooth averag filter blend aggregat debounc window queue log internal storage dynamics adapt "
-    "hysteresis running path hold identical trace map regardless irrespective oblivious forget unaffect"
-    " remember keep kept retain store affect influenc reflect effect bearing matter carr persist preserv surviv",
-    needs="run or banner",
-)
+@behavioural("stateless stateful memory remember history")
 def memory(reading: Reading) -> Iterator[Claim]:
-    text = reading.lower
-    for pattern, remembers in ((_STATELESS, False), (_STATEFUL, True)):
-        for found in pattern.finditer(text):
-            if reading.is_about_another(found.start()) or _OF_RUNS.match(text, found.end()):
-                continue
-            # Holding an output between hits is not memory, and a reset or a drift is not every step.
-            if _OF_OTHER_STEPS.search(text) and not re.search("state|memory", found[0]):
-                continue
-            if text.endswith(("must be ", "should be "), 0, found.start()):
-                continue
-            # "Any state is kept between steps" does not say that there is some.
-            if re.search(r"(?<!n't keep )\bany state (?:is )?$", text[: found.start()]) and not is_negated(
-                text, found.start()
-            ):
-                continue
-            at = found.end("what") if found.lastgroup == "what" else found.start(found.lastgroup or 0)
-            stance = remembers != is_negated(text, at)
-            words = "it remembers earlier steps" if stance else "it remembers nothing of earlier steps"
-            yield Claim("state", found.span(), words, partial(_remembers, stance), "memory", stance)
+    words = named(reading)
+    if any(
+        each.on("between hits", "disabled", "fallen", "bad value") for each in statements(reading)
+    ) and not words.find("STATEFUL|STATELESS|STORE|REMEMBER|nothing"):
+        return
+    if reading.own_config or (words.find(*_OF_RUNS, "RESET") and not words.all("STATEFUL|STATELESS")):
+        return
+    for clause in clauses(reading, words):
+        if found := _remembering(reading, clause):
+            evidence, stance = found
+            places = () if stance else outputs_in(clause.before(evidence))
+            what = ", ".join(f"`{each.name}`" for each in places) or "it"
+            told = f"{what} remembers {'' if stance else 'nothing of '}earlier steps"
+            topic = None if places else "memory"
+            if evidence.all("order") and clause.all("MODEL|final|end"):
+                told = f"the order of the steps {'matters' if stance else 'makes no difference'} in the end"
+                yield Claim("state", evidence.span, told, partial(_order_matters, stance))
+            else:
+                yield Claim("state", evidence.span, told, partial(_remembers, stance, places), topic, stance)
 
 
-def _remembers(claimed: bool, bench: Bench) -> Probe:
+def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
+    """The words that say whether it remembers, and what they say."""
+    if words.find("must|should BE", "^ any STORE", "and|with any STORE"):
+        return None
+    if found := words.find(
+        "STATELESS", "BE algebraic|static $", "STATEFUL !IN|OUT|DATA|function|object|callback"
+    ):
+        return found, ("STATEFUL" in found.tags) != words.denies(found)
+    # Holding an output between hits is not memory, and a reset or a drift is not every step.
+    if words.find(
+        "CODE|CONFIG|COLD|WARMUP|enable|due|nan|missing|export|exported", "UNTIL NEXT"
+    ) and not words.find("NOT|HAVE STORE"):
+        return None
+    if found := _of_this_step_alone(words):
+        return (found, False) if not words.denies(found) else None
+    earlier, across = words.find(*_EARLIER), words.find(*_ACROSS_STEPS)
+    if found := words.find(
+        f"HAVE|KEEP|REMEMBER|carry|USE|MOVE|NOT|with {_OF_A_STORE}* {_STORES}",
+        f"{_STORES} BE|MOVE|KEEP|REMEMBER .. KEEP|REMEMBER|MOVE|in|inside|within",
+        "^ STORE BE|consist !CLEAR|NOT|ONLY",
+        "internal STORE|counter|buffer|accumulator|register",
+        "^ internal_statistic|internal_statistics|internal_counter|internal_buffer|internal_variable",
+        "KEEP|MOVE running",
+    ):
+        # "Its state does not grow" says that there is some. So may "it keeps no state for a skipped row".
+        is_denied = words.denies(found) and not found.find("^ STORE")
+        if not (is_denied and words.after(found).find("^ .. for|about|beyond|except|other|besides|apart")):
+            return found, not is_denied
+    if words.all("than|beyond|window|Window") and (words.is_denied or words.all("CLEAR|UNAFFECTED")):
+        return None
+    link = words.find(
+        "UNAFFECTED|WHATEVER",
+        "REMEMBER",
+        "AFFECT",
+        "BLEND|USE|KEEP|window|queue|play",
+        "forget|discard|throw",
+        "SAME",
+    )
+    stance = words.is_denied == bool(link.all("UNAFFECTED|WHATEVER|CLEAR|SAME"))
+    reads_a_model = any(each.type == "bus" for each in reading.names.inputs)
+    if reads_a_model and (
+        found := words.find("bus|MODEL .. KEEP|REMEMBER|read|capture|COPY .. first STEP|ONLY")
+    ):
+        return found, not words.is_denied
+    if stance and reads_a_model and words.all("learn|learning|train|training|TRAINED|fit|bus|upstream"):
+        return None
+    is_held = words.find(
+        "between|UNTIL .. HIT|update|refresh", "KEEP .. PAST RESULT|value ... HIT"
+    ) and not words.find("nothing|anything|information|REMEMBER", "from .. to")
+    if link.all("SAME") and not earlier.all("order"):
+        return None
+    if (
+        earlier
+        and link
+        and not is_held
+        and not (link.all("CLEAR") and words.all("gradually|slowly|exponentially"))
+    ):
+        return earlier + link.without(earlier), stance
+    if across and not is_held and (kept := words.find("KEEP|REMEMBER|carry|AFFECT|leak")):
+        return across + kept.without(across), not words.is_denied
+    if found := words.find(
+        "REMEMBER|KEEP nothing|anything",
+        "nothing ... BE ... remember|store|retain|save|accumulate|keep|cache $",
+        "nothing to remember",
+        "remember|recall|memorise|memorize|look_back !to|that",
+        "STEP|DATA .. AFFECT NEXT one|ones|STEP|RESULT? $",
+        "KEEP|GO_ON to? learn|learning|adapt $",
+        "BLOCK adapt",
+    ):
+        return found, not words.denies(found)
+    return None
+
+
+def _of_this_step_alone(words: Words) -> Words:
+    now = "NOW"
+    return words.find(
+        f"AFFECT|USE|compute|calculate|derive|come|see|from ONLY ... {now}",
+        f"ONLY AFFECT|USE|see|look_at .. {now}",
+        f"AFFECT|USE|compute|calculate|derive|from ... {now} ... ONLY $",
+        f"^ ONLY {now} .. AFFECT|COUNT|USE|decide",
+        "EVERY new? STEP|DATA|RESULT .. UNAFFECTED|from_scratch|afresh|anew|alone !of|by|to",
+        "EVERY STEP|DATA|RESULT .. UNAFFECTED of other|others|rest|EVERY",
+        "CLEAR|refit|retrain .. at|on|for|after|with|before EVERY new? STEP|DATA !WHEN|at|that|in|with",
+        "EVERY new? STEP|DATA .. replace|overwrite whole? MODEL",
+        "same|identical IN|DATA|bus ... same|identical RESULT|OUT !RUN|WHEN|as",
+        "direct|instantaneous function_of|mapping|map of? NOW? DATA|IN $",
+    )
+
+
+def _remembers(claimed: bool, places: Sequence[Place], bench: Bench) -> Probe:
     probe, found, moves = "the recorded steps, played backwards", None, False
-    for job in bench.jobs():
+    for job in bench.jobs(None, *places):
         backwards = range(job.steps)[::-1]
-        first, second = map(series, (yield from completed(job, of_steps(job, backwards))))
-        moves = moves or bool(changes(first))
+        runs = yield from completed(job, of_steps(job, backwards))
+        first, second = (series(each, places) for each in runs)
+        moves = moves or bool(changes(series(runs[0])))
         if found := difference(first, second, range(job.steps), backwards):
             break
     if moves != bool(job.inputs):
@@ -176,25 +188,48 @@ def _remembers(claimed: bool, bench: Bench) -> Probe:
     return agreement(not claimed, probe, found, "every step gave what it gave before")
 
 
-@recogniser("run simulat rerun restart session", needs="run or banner")
+def _order_matters(claimed: bool, bench: Bench) -> Probe:
+    job = bench.jobs()[0]
+    if bench.names.reset and bench.names.reset.name in job.inputs:
+        job = with_value(job, bench.names.reset, range(job.steps), 0)
+    first, second = map(series, (yield from completed(job, of_steps(job, range(job.steps)[::-1]))))
+    found = difference(first, second, [job.steps - 1])
+    return agreement(not claimed, "the recorded steps, played backwards", found, "the two ended alike")
+
+
+@behavioural("run simulation & afresh fresh persist")
 def fresh_start(reading: Reading) -> Iterator[Claim]:
-    text = reading.lower
-    boundary = _BOUNDARY.search(text)
-    verbs = list(_ACROSS_RUNS.finditer(text)) if boundary else []
-    if not boundary or not verbs or reading.is_about_another(boundary.start()):
-        return
-    verb = min(verbs, key=lambda each: abs(each.start() - boundary.start()))
-    if re.search("[;:]", text[min(verb.end(), boundary.end()) : max(verb.start(), boundary.start())]):
-        return
-    # Runs may differ for a reason that the sentence gives.
-    if re.match("differ|chang|var", verb[0]) and re.search(
-        r"\bif\b|\bwhen\b|unless|^(?:an? )?different (?!.*seed is)", text
-    ):
-        return
-    stance = bool(verb["fresh"]) != is_negated(text, verb.start())
-    span = (min(verb.start(), boundary.start()), max(verb.end(), boundary.end()))
-    words = "each run starts afresh" if stance else "a run goes on from the one before"
-    yield Claim("state", span, words, partial(_starts_afresh, stance), "fresh start", stance)
+    for clause in clauses(reading, named(reading), at_commas=False):
+        boundary = clause.find(*_OF_RUNS)
+        rest = clause.without(boundary)
+        # Runs may differ, or agree, for a reason that the sentence gives.
+        has_reason = rest.find("WHEN|MAY|CONFIG") or (rest.find("^ DIFFER") and not rest.find("seed BE"))
+        found = boundary and rest.find(
+            "START|RUN|BE ... from|with|in|WHEN .. LAST|PAST|left_off|leave_off",
+            "START from|with|in STORE|MODEL in|that|WHEN",
+            "GO_ON|reload|restore|still|save",
+            "SAME initial_stat|AT_START|RESULT|MODEL|OUT|STORE|number|place|point",
+            "CLEAR !IN|DATA",
+            "KEEP|remember|recall|store|cache|accumulate|carry",
+            "UNTRAINED|UNAFFECTED|SAME|clean|fresh|blank|zero|nothing !DATA|IN|diagram|CONFIG|bus",
+            *["DIFFER|change|RANDOM"] * (not has_reason),
+        )
+        if not found or (
+            boundary.all("AT_START|START") and not found.all("CLEAR|GO_ON|PAST|LAST|reload|restore")
+        ):
+            continue
+        # What is kept when a run ends may be only its record.
+        if boundary.all("OVER") and found.all("KEEP|REMEMBER|save") and not rest.all("MODEL|STORE|LEARN"):
+            continue
+        is_fresh = found.all("SAME|CLEAR|UNTRAINED|UNAFFECTED|clean|fresh|blank|zero|nothing")
+        stance = bool(is_fresh and not found.all("GO_ON|LAST|PAST")) != (
+            rest.before(found).is_denied
+            or bool(found.all("KEEP|REMEMBER") and rest.after(found).find("^ NOT"))
+        )
+        told = "each run starts afresh" if stance else "a run goes on from the one before"
+        yield Claim(
+            "state", (boundary + found).span, told, partial(_starts_afresh, stance), "fresh start", stance
+        )
 
 
 def _starts_afresh(claimed: bool, bench: Bench) -> Probe:
