@@ -139,7 +139,7 @@ def test_leaving_the_subset_is_an_error_that_names_the_file_and_line(
 LIBRARY_ONLY = {
     # Whole chunks and streams, where an export takes a row.
     *("fit", "predict", "update_metrics", "update_metrics_and_fit", "evaluate", "note_predictions"),
-    *("evaluate_by_row", "evaluate_stream", "evaluate_chunk", "count_regressor_outputs"),
+    *("evaluate_by_row", "evaluate_stream", "evaluate_chunk", "count_regressor_outputs", "show_decision"),
     *(
         "watch_each",
         "watch_weighted",
@@ -186,7 +186,7 @@ def other_diagrams():
         shown = {config.name: "on" for config in configs if config.name.startswith("Show")}
         shown |= {"Binary Loss": "hinge"} if kind.startswith("ECOC") else {}
         sketch = Sketch().feed(x=x, y=y).add("Fit", f"{kind}_Fit", classes, **XY)
-        sketch.add("Predict", f"{kind}_Predict", classes | shown, mdl="Fit.mdl", x="x.y")
+        sketch.add("Predict", f"{kind}_Predict", classes | shown, mdl=sketch.copy_of("Fit.mdl"), x="x.y")
         yield sketch.add("Loss", LOSS, classes | loss, mdl="Fit.mdl", **XY)
     yield diagrams.shipped("drift_aware")
 
