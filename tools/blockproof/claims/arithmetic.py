@@ -7,7 +7,17 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from blockproof.claims.wording import ABOVE, BELOW
+
 _MOST_STATES = 400
+RELATIONS = {
+    ">=": r"at least|greater than or equal to|(?:no|not) (?:less than|below)|at or above|reaches or exceeds",
+    "<=": r"at most|less than or equal to|(?:no|not) (?:more than|greater than|above)|at or below|does not exceed",
+    "!=": r"differs from|different from|not equal(?: to)?|unequal to",
+    "==": r"equals|equal to|matches",
+    ">": ABOVE,
+    "<": BELOW,
+}
 # Each @ is an operand, or a phrase that has become one.
 _RULES = [
     (r"(?:(?:negative|negation|opposite) of|minus|negative|negated|-) @|@ negated", "-{0}"),
@@ -55,15 +65,31 @@ _RULES = [
     (r"(?:smallest|lowest|least|minimum) @", "min({0})"),
     (r"(?:same as|equal to|identical to|(?:exact )?copy of|value of) @", "{0}"),
     (r"@ (?:unchanged|itself|as it is|with(?: no|out) delay)", "{0}"),
-    (r"negates @", "-{0}"),
-    (r"doubles @", "2*{0}"),
-    (r"halves @", "{0}/2"),
-    (r"squares @", "{0}^2"),
+    (r"negates @|@ (?:and )?negate (?:it|that)", "-{0}"),
+    (r"doubles @|@ (?:and )?double (?:it|that)", "2*{0}"),
+    (r"halves @|@ (?:and )?halve (?:it|that)", "{0}/2"),
+    (r"squares @|@ (?:and )?square (?:it|that|result)", "{0}^2"),
+    (r"@ (?:and )?take (?:natural )?log(?:arithm)?", "log({0})"),
+    (r"@ (?:and )?add @", "{0}+{1}"),
+    (r"@ (?:and )?subtract @", "{0}-{1}"),
+    (r"@ is (?:strictly )?positive", "{0}>0"),
+    (r"@ is (?:strictly )?negative", "{0}<0"),
+    (r"@ is non-?negative", "{0}>=0"),
+    *(
+        (rf"@ (?:is |does )?(?:strictly )?(?:{words}) @", f"{{0}}{sign}{{1}}")
+        for sign, words in RELATIONS.items()
+    ),
+    # Only a condition that is said to decide both ways gives a formula.
+    (r"@ (?:(?:only|precisely|exactly) (?:where|when|if)|if and only if|iff) @", "({0}=={1})"),
+    (
+        r"@ (?:where|when|whenever|if) @ (?:and|or) (?:@ (?:otherwise|elsewhere|if not)|(?:otherwise|else) @)",
+        "{2}+({0}-{2})*{1}",
+    ),
 ]
 _OPERAND = r"\{([^{}]*)\}"
 _FILLER = re.compile(
     r"\b(?:of|for|at) (?:the (?:most recent|latest|current|same)|that|this) (?:observation|step|row)\b|"
-    r"\b(?:the|an?|its|their|just|simply|exactly|plain|true|actual|observed|then|element-?wise|"
+    r"\b(?:the|an?|its|their|just|simply|exactly(?! wh| if)|plain|true|actual|observed|then|element-?wise|"
     r"element by element)\b|,"
 )
 

@@ -32,7 +32,7 @@ _RIVALS = (
     "included/includes excluded/excludes",
     "enabled disabled",
     "required/mandatory optional",
-    "exact approximate",
+    "exact/exactly approximate/tolerance",
     "safe unsafe",
     "stable unstable",
     "weighted unweighted",
@@ -47,8 +47,8 @@ _RIVALS = (
     "positive negative",
 )
 _SYNONYMS = (
-    "make/makes/made/build/builds/built/create/creates/construct/constructs/generates",
-    "need/needs/require/requires/depends/relies",
+    "make/makes/made/build/builds/built/create/creates/construct/constructs/generate/export",
+    "need/needs/require/requires/depends/relies/load/loads/open/opens",
     "carried/carries/carry/transferred/transfers/goes/travels/brought/brings/embedded/embeds",
     "keep/keeps/kept/retain/retains/store/stores/preserve/preserves",
     "change/changes/changed/modify/modifies/modified/alter/alters/mutate/mutates",
@@ -60,10 +60,29 @@ _SYNONYMS = (
 )
 _SAME = {stem(word): stem(group.split("/")[0]) for group in _SYNONYMS for word in group.split("/")}
 _PARTICLES = frozenset(
-    map(stem, ("over", "into", "from", "along", "across", "applied", "applies", "comes", "looks"))
+    map(
+        stem,
+        (
+            "for",
+            "with",
+            "over",
+            "into",
+            "from",
+            "along",
+            "across",
+            "applied",
+            "applies",
+            "comes",
+            "looks",
+            "allow",
+        ),
+    )
 )
 # The section that speaks for a subject, and the words by which a sentence elsewhere takes it up.
-_SUBJECTS = {BRIDGE: Pattern(r"\b(?:simulink|bridge)\b"), EXPORT: Pattern(r"\b(?:export|generated code)")}
+_SUBJECTS = {
+    BRIDGE: Pattern(r"\b(?:simulink|bridge)\b"),
+    EXPORT: Pattern(r"\b(?:export|generated (?:code|source))"),
+}
 _ORDER = Pattern(
     r"(?P<early>.+?)\b(?:before|ahead of|prior to|first|(?:and|,) (?:only )?then)\b(?P<late>.+)|"
     r"(?P<later>.+?)\b(?:only )?after\b(?P<earlier>.+)"
@@ -75,7 +94,7 @@ _SIDES = {
     for word in group.split("/")
 }
 _NUMBER = re.compile(NUMBER)
-_CONDITION = re.compile(r"\b(?:when\w*|if|unless|until|while|once|except|otherwise|only|with|for|without)\b")
+_CONDITION = re.compile(r"\b(?:when\w*|if|unless|until|while|once|except|otherwise|only|without)\b")
 _CLAUSE_END = re.compile(r"[;:]|, (?:and|so|but|as|because|since|which|whose)\b")
 
 
@@ -96,11 +115,13 @@ class _Gist:
             return (
                 is_covered and denial.sides <= assertion.sides and denial.numbers in ((), assertion.numbers)
             )
-        if self.denied or self.words != other.words or len(self.numbers) != len(other.numbers):
+        if self.denied or self.words != other.words:
             return False
         differing = [line for line, _ in self.sides ^ other.sides]
         has_rival = len(differing) == 2 and differing[0] == differing[1]
-        return has_rival if self.numbers == other.numbers else not differing and len(self.words) > 1
+        if self.numbers == other.numbers or not (self.numbers and other.numbers):
+            return has_rival
+        return len(self.numbers) == len(other.numbers) and not differing and len(self.words) > 1
 
 
 def _stems(text: str) -> set[str]:
@@ -128,7 +149,11 @@ def _gists(text: str) -> tuple[_Gist, ...]:
             numbers = tuple(number(each[0]) for each in _NUMBER.finditer(clause))
             sides = frozenset(_SIDES[each] for each in stems - words)
             # A condition counts as part of what is said, and a claim under one covers no other.
-            words |= {f"{found[0]} {len(words)}" for found in _CONDITION.finditer(clause)}
+            words |= {
+                f"{found[0]} {len(words)}"
+                for found in _CONDITION.finditer(clause)
+                if found[0] not in ("when", "if")
+            }
             gists.append(_Gist(words, is_denial(clause), numbers, sides))
     return tuple(gists)
 

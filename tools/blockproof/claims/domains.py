@@ -30,6 +30,7 @@ _BOUNDS = [
         rf"(?:at least|(?:no|not) (?:{BELOW})|(?:a )?minimum(?: \w+){{0,4}}? ?(?:of|is)|minimum|>=|≥|"
         rf"greater than or equal to|(?:smallest|lowest|least) (?:\w+ ){{1,5}}is|"
         r"lower (?:limit|bound) (?:\w+ ){0,5}?(?:of|is)|bounded below by|"
+        r"bottoms? out at|floor (?:of|is)|(?:go|goes) down to|"
         rf"as (?:low|small|few|little) as) ?({NUMBER})",
     ),
     (
@@ -42,6 +43,7 @@ _BOUNDS = [
         rf"(?:at most|(?:no|not|none|never|cannot) (?:be )?(?:{ABOVE})|up to|"
         rf"(?:a )?maximum(?: \w+){{0,4}}? ?(?:of|is)|maximum|<=|≤|less than or equal to|limited to|"
         r"upper (?:limit|bound) (?:\w+ ){0,5}?(?:of|is)|bounded above by|"
+        r"(?:tops?|max(?:es)?) out at|(?:ceiling|cap|limit) (?:of|is)|(?:as far as|stops at)|"
         rf"capped at|as (?:high|large|many|big) as|(?:largest|highest|greatest) (?:\w+ ){{1,5}}is) ?({NUMBER})",
     ),
     ("<=", rf"({NUMBER}) or (?:less|fewer|below|smaller|lower)\b"),
@@ -260,6 +262,12 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
         r"(?:whole numbers?|integers?|integral(?! (?!value|number|and|or)\w)|whole)",
         lambda at: _shifted(at, lambda x: x % 1 == 0, 0.5, 1),
     ),
+    (
+        r"any number of \w+|(?:as many|however many) \w+(?: as you \w+)?",
+        lambda at: Condition(
+            at, lambda *_: True, lambda s: [_of_length(s.usual, n) for n in (3, 4) if s.usual]
+        ),
+    ),
     (r"(?<=any )(?:real )?(?:number|value)", lambda at: _each(at, lambda _: True, [-2.5, 0, 2.5])),
     (r"even(?= number| integer|\.|,|$)", lambda at: _shifted(at, lambda x: x % 2 == 0, 1, 2)),
     (r"odd", lambda at: _shifted(at, lambda x: x % 2 == 1, 1, 2)),
@@ -269,7 +277,7 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
         lambda at: _each(at, lambda x: x >= 0, [-1, 0], has_edge=True),
     ),
     (r"(?:zero or negative|negative or zero|non-?positive)", lambda at: _each(at, lambda x: x <= 0, [-1, 0])),
-    (r"non-?zero", lambda at: _each(at, lambda x: x != 0, [0])),
+    (r"non-?zero|not (?:0|zero)(?=\.?$)", lambda at: _each(at, lambda x: x != 0, [0, 1])),
     (r"positive", lambda at: _each(at, lambda x: x > 0, [-1, 0, 1])),
     (r"negative", lambda at: _each(at, lambda x: x < 0, [-1])),
     (r"(?:non-?finite|infinite|infinity|inf)", lambda at: _each(at, math.isinf, ["Infinity"])),
@@ -298,7 +306,7 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
     (r"non-?empty", lambda at: Condition(at, lambda v, _: v not in ([], ""), lambda s: [type(s.usual)()])),
     (r"empty", lambda at: Condition(at, lambda v, _: v in ([], ""), lambda s: [type(s.usual)()])),
     (
-        r"(?:full stop|dot|period)(?<=a full stop)|(?<=a )dot",
+        r"(?:full stop|dot)s?(?! product)|(?:(?<=contain a )|(?<=contains a ))period",
         lambda at: Condition(
             at, lambda v, _: "." in "".join(map(str, elements(v))), lambda s: [_with_last(s.usual, "a.b")]
         ),
@@ -306,15 +314,43 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
 ]
 _WORDED_PATTERN = Pattern("|".join(rf"(?<![\w-])({pattern})\b" for pattern, _ in _WORDED))
 _OF_A_LIST = Pattern(
-    "dup|rep|twice|more than|dis|uni|diff|all|unsorted|out of|any order|sorted|asc|incr|empty"
+    "any number of|as many|however|dup|rep|twice|"
+    "more than|dis|uni|diff|all|unsorted|out of|any order|sorted|asc|incr|empty"
 )
 _SIZED = Pattern(r"\b([a-z]|\d)(?:[ -]by[ -]| ?× ?)([a-z]|\d)\b|\b(?!a\b)([a-z]) numbers")
 _MULTIPLE = Pattern(r"(?:multiple of|divisible by) ([1-9]\d*)\b(?!\.\d)")
+_LAYOUTS: dict[str, Any] = {
+    "matrix": [[1, 2], [3, 4]],
+    "vector": [1, 2],
+    "row": [1, 2],
+    "text": "a",
+    "string": "a",
+}
+_LAYOUT = Pattern(
+    rf"(?:(?<=\bis )|(?<=\bbe )|(?<=\bto )|(?<=\btakes )|(?<=\baccepts ))(?:an? )?({'|'.join(_LAYOUTS)})\b(?! of)"
+)
+_AS_A_COLUMN = Pattern(
+    r"(?:(?<= is )|(?<= as )|(?<= be ))an? (row|column)(?: vector)?(?=\.?$| (?:is|rather|instead)\b)"
+)
 _HOLDS = Pattern(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
 _EQUALS = Pattern(
     r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|=|\baccepts?|\ballows?|^an?|"
     rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {ITEMS})"
 )
+
+
+def _just(span: Span, example: Any) -> Condition:
+    return Condition(span, lambda value, _: bool(value == example), lambda _: [example])
+
+
+def _laid(span: Span, *, is_column: bool) -> Condition:
+    return Condition(
+        span,
+        lambda value, _: isinstance(value[0], list) == is_column,
+        lambda setup: (
+            [[[each] if is_column else each for each in elements(setup.usual)]] if setup.usual else []
+        ),
+    )
 
 
 def _divides(factor: int, value: float) -> bool:
@@ -339,6 +375,10 @@ def read_conditions(
         add(_each(match.span(), partial(_divides, int(match[1])), [int(match[1]), int(match[1]) + 1]))
     for match in _HOLDS.finditer(text, start) if exact and is_list else ():
         add(_each(match.span(1), number(match[1]).__eq__, [number(match[1])]))
+    for match in _LAYOUT.finditer(text, start) if exact and not is_list else ():
+        add(_just(match.span(), _LAYOUTS[match[1]]))
+    for match in _AS_A_COLUMN.finditer(text, start) if exact and is_list else ():
+        add(_laid(match.span(), is_column=match[1] == "column"))
     for match in _WORDED_PATTERN.finditer(text, start):
         if is_list or not _OF_A_LIST.match(match[0]):
             add(_WORDED[(match.lastindex or 1) - 1][1](match.span()))

@@ -31,6 +31,8 @@ from blockproof.claims.wording import shown
 from blockproof.manifest import Config, Configs
 from blockproof.signals import Array, Bus
 
+_TIME = "t"
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -66,7 +68,7 @@ def _meanings(equation: Equation, bench: Bench) -> dict[str, Meaning]:
             pending += equation.definitions[name].symbols
         elif what := meaning(bench.names, name):
             found[name] = what
-        elif name not in CONSTANTS:
+        elif name not in (*CONSTANTS, _TIME):
             raise Unexercised(
                 f"nothing says which signal `{name}` stands for: declare it in the block's `terms`"
             )
@@ -129,7 +131,9 @@ def _follows(equation: Equation, bench: Bench, *, is_bare: bool) -> Probe:
         wanted, got = sides
         at_work = warm_steps(names, job, outputs)
         parts = (equation.right, *equation.definitions.values())
-        if any(each.name == equation.left.name for part in parts for each in part.symbols):
+        if any(
+            each.name == equation.left.name and not each.column for part in parts for each in part.symbols
+        ):
             at_work &= np.roll(at_work, 1)
         at_work &= np.isfinite(wanted).all(axis=(1, 2))
         if wrong := _mismatch(equation.left.name, wanted, got, at_work, "a recorded run"):
@@ -174,25 +178,31 @@ def _sides(
             return evaluate(
                 equation.definitions[symbol.name], partial(value_of, within=(*within, symbol.name))
             )
+        if symbol.name == _TIME and _TIME not in seen:
+            return np.arange(job.steps).reshape(-1, 1, 1) * job.step_size
         if symbol.name not in seen:
             return np.full((1, 1, 1), CONSTANTS[symbol.name])
         # With no index, the left side's own name on the right is its value a step before.
         lag = (
-            int(symbol.name == equation.left.name)
+            int(symbol == Symbol(equation.left.name, None, equation.left.column))
             if symbol.lag is None
             else symbol.lag - (equation.left.lag or 0)
         )
         now, before = seen[symbol.name]
         if lag < 0:
             raise Unexercised(f"the formula takes `{symbol.name}` from a later step")
-        return now if lag == 0 or len(now) == 1 else lagged(before, lag - 1)
+        return _column(now if lag == 0 or len(now) == 1 else lagged(before, lag - 1), symbol)
 
-    got = seen[equation.left.name][0]
+    got = _column(seen[equation.left.name][0], equation.left)
     try:
         with np.errstate(all="ignore"):
             return np.broadcast_to(evaluate(equation.right, value_of), got.shape), got
     except ValueError:
         return None
+
+
+def _column(values: Array, symbol: Symbol) -> Array:
+    return values if symbol.column is None else values[:, :, [symbol.column - 1]]
 
 
 def _mismatch(

@@ -85,6 +85,7 @@ _TOKEN = re.compile(
 _INDEX = re.compile(
     r"_?[(\[{] ?[kntij](?: ?(?P<by>[-−+] ?\d))? ?[)\]}]|_\(?(?P<age>old|prev|previous|new|next)\b\)?|_[kntij]\b"
 )
+_COLUMN = re.compile(r"(?:\([:i], ?|_[({])([1-9])[)}]")
 _TRANSPOSE = re.compile(r"\^\([T⊤]\)|\^T\b|ᵀ|['′](?!s\b)")
 _SUBSCRIPT = re.compile(r"_[({](\w+)[)}]")
 _EXTREME_WORDS = {
@@ -111,10 +112,11 @@ _WORDS_THAT_ARE_LETTERS = ("a", "A", "I")
 
 @dataclass(frozen=True)
 class Symbol:
-    """``lag`` is how many steps back its index points, or None if it has no index."""
+    """``lag`` is how many steps back its index points, or None if it has no index. A ``column`` counts from 1."""
 
     name: str
     lag: int | None = None
+    column: int | None = None
 
 
 @dataclass(frozen=True)
@@ -204,8 +206,10 @@ def _tokens(text: str, is_known: Callable[[str], bool], phrases: dict[Span, str]
         if not is_known(word) and "_" in word:
             word = word.partition("_")[0]
             position = start + len(word)
-        lag = None
-        if turned := _TRANSPOSE.match(text, position):
+        lag = column = None
+        if (picked := _COLUMN.match(text, position)) and is_known(word) and not is_known(word + picked[1]):
+            position, column = picked.end(), int(picked[1])
+        elif turned := _TRANSPOSE.match(text, position):
             position = turned.end()
         elif index := _INDEX.match(text, position):
             position = index.end()
@@ -222,7 +226,7 @@ def _tokens(text: str, is_known: Callable[[str], bool], phrases: dict[Span, str]
             or lag is not None
             or (len(word) == 1 and word not in _WORDS_THAT_ARE_LETTERS)
         )
-        yield _Token("name" if is_symbol else "word", "{}", (start, position), Symbol(word, lag))
+        yield _Token("name" if is_symbol else "word", "{}", (start, position), Symbol(word, lag, column))
 
 
 def _runs(tokens: list[_Token], text: str) -> Iterator[list[_Token]]:

@@ -15,7 +15,7 @@ from blockproof.claims.sentences import Sentence, Span
 from blockproof.claims.terms import meaning
 from blockproof.claims.verdicts import Kind
 from blockproof.claims.vocabulary import Mention, Place, Vocabulary
-from blockproof.claims.wording import folded
+from blockproof.claims.wording import NUMBER, folded, number
 from blockproof.description.model import BRIDGE, PARAMETERS, PORTS
 from blockproof.manifest import Config, Direction, Term
 
@@ -38,15 +38,23 @@ _EVERYDAY = frozenset(
         "continuous zeros ones sign exp log matlab sum max min abs all any one add votes",
     )
 )
+_CHOOSING = re.compile(r"(?:^(?:with|under|for)|choos\w+|select\w*|pick\w*)(?: the)? $")
+_GIVEN = Pattern(
+    rf" (?:is |at |of |= |set to |left )+(?:(?P<number>{NUMBER})(?=[,;]| and)|empty|unset|alone|its default)"
+)
+_LEFT = re.compile(r"\b(?:empty|no|(?:without|absent|lacking)(?: an?y?)?|default) $")
 _JUST_AFTER = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?")
 _CONDITION = Pattern(
     r"\b(?:when(?:ever)?|if|unless|until|till|before|while|during|once|after|except|otherwise|"
     r"without(?! (?:any )?(?:delay|change|modif|round))|where|"
-    r"initially|at first|as long as|by default|^with|^for(?! (?:each|every|all))|^under|^in (?:a|an)|"
+    r"initially|at first|^absent|^lacking|^assuming|^given|^provided|as long as|by default|^with|^for(?! (?:each|"
+    r"every|all))|^under|^in (?:a|an)|"
     r"(?<=[a-z] )for (?:an?|binary|two))\b"
 )
 _USUAL = Pattern(
-    r"without|by default|where \w+ (?:is|are|being) the|for (?:an?|each|every) (?:\w+ )?(?:observation|row)|"
+    r"without|absent|lacking|by default|(?:(?<=exactly )|(?<=only )|(?<=precisely )|(?<= [01] )(?=.* (?:otherwise|"
+    r"elsewhere)))(?:wh|if)|"
+    r"otherwise|where \w+ (?:is|are|being) the|for (?:an?|each|every) (?:\w+ )?(?:observation|row)|"
     r"(?:when|if|while|once|after|as long as|with|for|under)\w* (?:"
     r"(?:no|unit|equal|(?:the |its )?default\w*)\b|[\w ]*? (?:is|are) (?:off|none|not (?:used|set|chosen|applied))\b|"
     r"(?:(?!not|cannot)[\w-]+ ){0,4}(?:can predict|able to predict|(?:warm|trained|fitted|ready|warmed up)\b))"
@@ -157,6 +165,8 @@ class Reading:
         def is_meant(choice: Choice) -> bool:
             ends = [each.end for each in self.configs(loosely=True) if each.config == choice.config]
             if choice.value.lower() in _EVERYDAY or not choice.value[:3].isalpha() or len(choice.value) < 3:
+                if not choice.value[0].isalpha() and _CHOOSING.search(self.lower, 0, choice.span[0]):
+                    return True
                 return any(_JUST_AFTER.fullmatch(self.lower, end, choice.span[0]) for end in ends) or (
                     any(end - choice.span[1] - 1 == len(choice.config.name) for end in ends)
                 )
@@ -212,6 +222,25 @@ class Reading:
         if (own := self.own_config) and self.sentence.bullets[-1] in own.choices:
             chosen[own.name] = self.sentence.bullets[-1]
         return chosen
+
+    @cached_property
+    def supposed(self) -> dict[str, Any]:
+        """``setting``, with what a condition says of other configs: "with an empty Cost", "if Gain is 2"."""
+        values = {}
+        for each in self.configs() if self.is_conditional else ():
+            if (
+                (config := each.config)
+                and not config.choices
+                and _CONDITION.search(self.lower, 0, each.start)
+            ):
+                given = _GIVEN.match(self.lower, each.end)
+                if given and given["number"]:
+                    values[config.name] = (
+                        int(value) if (value := number(given["number"])).is_integer() else value
+                    )
+                elif given or _LEFT.search(self.lower, 0, each.start):
+                    values[config.name] = config.default
+        return values | self.setting
 
     def is_about_another(self, position: int) -> bool:
         """Whether what is said at ``position`` may be said of something other than this block."""

@@ -10,16 +10,30 @@ from blockproof.claims.verdicts import Evidence
 from blockproof.claims.wording import is_negated, phrases
 
 REFUSALS = "When a run is refused"
+_RUN = r"(?:run|simulation|execution|show)"
 _REFUSES = (
-    r"refus\w+|reject\w*|(?:an?|with an?) (?:\w+ )?error(?! rate)|errors? out|raises?|"
-    r"throws?(?! away| out)|complains?|declines?|(?:will not|won't|does not|cannot) (?:run|start)|aborts?|"
-    r"aborted|crash(?:es)?|unsupported|halts?|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
-    r"barred|unacceptable|"
-    r"turned (?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|"
-    r"(?:will not|won't|cannot|can't|does not) (?:take|handle|cope with|support|delay|carry|process|deal with)|"
-    r"(?:(?<=no )|(?<=without ))(?:errors?|complaint)(?! rate)|"
-    r"(?:stops?|fails?|ends?|terminates?) (?:the |a )?(?:run|simulation|execution)|"
-    r"(?:run|simulation|block) (?:is )?(?:to )?(?:stop(?:s|ped)?|fails?|blocked|prevented|terminate[sd])"
+    r"refus\w+|reject\w*|an? (?:\w+ )?(?:error|failure)(?! rate)|errors? out|raises?|throws?(?! away| out)|"
+    r"complains?|declines?|aborts?|aborted|crash(?:es)?|halts?|halted|bails?|balks?|chokes?|objects? to|bounce[sd]|"
+    r"gives up|blows up|falls over|unsupported|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
+    r"barred|banned|unacceptable|off[ -]limits|ruled out|out of the question|deal-?breaker|show-?stopper|"
+    r"turn(?:ed|s) (?:\w+ ){0,3}?(?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|"
+    r"(?:will not|won't|cannot|can't|does not|doesn't) (?:even )?(?:run|start|take|handle|cope with|support|carry|"
+    r"process|delay|deal with|do\b(?= ?[.,:;])|fly|get (?:past|through))|"
+    r"(?:(?<=no )|(?<=without ))(?:errors?|complaint|fuss)(?! rate)|"
+    rf"(?:stops?|fails?|ends?|terminates?|kills?|blocks|prevents|cuts short|brings down|(?<=not )stop) (?:the |"
+    rf"a )?{_RUN}|"
+    rf"(?:{_RUN}|block) (?:is |will |then |be )*(?:to )?(?:stop(?:s|ped)?|fails?|blocked|prevented|terminate[sd]?|"
+    rf"dies)|"
+    rf"{_RUN} (?:to an end|never starts|from starting)"
+)
+_ACCEPTS = (
+    r"accept(?:s|ed|able)|allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|permissible|supported|harmless|legitimate|welcome|"
+    r"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|(?:only|just|merely) (?:\w+ )?an? warning|"
+    r"handled gracefully|(?:block|it) (?:works|copes|runs happily|is happy) with|safe to (?:pass|use|feed|send|set)|"
+    r"(?:is|are|'s) (?:\w+ )?(?:fine|valid|legal|ok|okay|all right|fair game)|will do(?= ?[.,:;])|"
+    r"no (?:problem|trouble|harm|obstacle)|(?:works?|runs?) (?:just |perfectly )?(?:fine|happily|normally)|"
+    r"feel free|free to|happily takes|takes (?:\w+ ){1,4}in its stride|(?:gets?|sails?|slips?) through|"
+    rf"{_RUN} (?:\w+ )?(?:continues|proceeds|(?:carries|goes) on|goes ahead|keeps going)"
 )
 # A value that is put right is not refused.
 PUT_RIGHT = (
@@ -28,13 +42,7 @@ PUT_RIGHT = (
     r"imputed|filled|added as|merged|de-?duplicated|corrected|normali[sz]ed)|falls? back|go(?:es)? through|"
     r"(?:(?<= 0 )|(?<=zero ))(?:means|turns|selects|makes|switches)|disables"
 )
-VERDICT = phrases(
-    rf"\b(?:(?P<refuses>{_REFUSES})|accept(?:s|ed|able)|(?:only|just|merely) (?:\w+ )?an? warning|"
-    r"allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|"
-    rf"(?:(?<=not )|(?<=n't )|(?<=will ))(?:accept|allow|permit|tolerate)|permissible|{PUT_RIGHT}|"
-    r"handled gracefully|(?:block|it) (?:works|copes|runs happily) with|"
-    r"supported|safe to (?:pass|use|feed|send|set)|(?:is|are) (?:\w+ )?(?:fine|valid|legal|ok))\b"
-)
+VERDICT = phrases(rf"(?:(?P<refuses>{_REFUSES})|{_ACCEPTS}|{PUT_RIGHT})\b")
 _IN_A_RELATIVE_CLAUSE = re.compile(r"(?<!note)(?<!so)(?<!,) (?:that|whose|which) (?:[\w']+ ){0,4}\w*$")
 
 Trial = tuple[str, Job]

@@ -35,7 +35,7 @@ _NAMED |= {
 _POWER = r"(?:\d+(?:\.\d+)? ?[×x·] ?)?(?:10|2)\^(?:\([-+]?\d{1,2}\)|-?\d{1,2})"
 _DIGITS = rf"{_POWER}|" + r"[-+]?(?:\d++(?:,\d{3})*+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?"
 _SPELT = (
-    rf"(?:(?:minus|negative) )?(?:(?:(?:a|{'|'.join(_WORDS.split())}) )?(?:hundred|thousand|million)|"
+    rf"half a dozen|(?:(?:minus|negative) )?(?:(?:(?:a|{'|'.join(_WORDS.split())}) )?(?:hundred|thousand|million)|"
     rf"{'|'.join(_VALUES)})"
 )
 _BEFORE, _AFTER = r"(?<![\w.^(-])", r"(?![\w^]|\.\d)"
@@ -113,7 +113,7 @@ def number(text: str) -> float:
             else float(*factor or [1]) * 2.0 ** int(exponent)
         )
     words = re.sub(r"^-(?=[a-z])", "minus ", text.removeprefix("+")).split()
-    known = _VALUES | _NAMED | {"minus": -1.0, "negative": -1.0, "a": 1.0}
+    known = _VALUES | _NAMED | {"minus": -1.0, "negative": -1.0, "a": 1.0, "half": 0.5}
     return math.prod(known[word] if word in known else float(word.replace(",", "")) for word in words)
 
 

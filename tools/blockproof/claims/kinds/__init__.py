@@ -12,6 +12,7 @@ from blockproof.claims.kinds import (  # noqa: F401
     effects,
     exported,
     exports,
+    forms,
     formulas,
     horizons,
     inventory,
@@ -27,8 +28,8 @@ from blockproof.claims.kinds import (  # noqa: F401
     rows,
     shapes,
     sizes,
-    spreads,
     state,
+    summaries,
     timing,
     trends,
 )

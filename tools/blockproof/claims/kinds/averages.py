@@ -26,6 +26,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     "minimum": np.min,
     "smallest": np.min,
     "highest": np.max,
+    "worst": np.max,
     "greatest": np.max,
     "peak": np.max,
     "lowest": np.min,
@@ -34,13 +35,12 @@ _STATISTIC = re.compile(
     r" (?:(?:is|gives|reports|holds|tracks|equals|shows|contains|carries|returns|outputs|keeps) "
     r"(?:just |simply )?(?:the|an?) |(?=(?:averages|sums|totals) ))(?P<sort>(?:(?:running|cumulative|"
     r"moving|plain|simple|unweighted|arithmetic) )*)"
-    rf"(?P<statistic>{'|'.join(_STATISTICS)})s?(?: (?:of|over))?(?: all| every)?(?: the)? "
-    r"(?:(?:last|latest|most recent|newest) (?P<count>[\w ]+?) (?=\w+s\b(?:[,.]| each| weighted|$)))?(?P<what>\w+)"
+    rf"(?P<statistic>{'|'.join(_STATISTICS)})s?(?: (?:of|over))?(?: all| every)?(?: of)?(?: the| its)? "
+    r"(?:(?:last|latest|most recent|newest) (?P<count>[\w ]+?) (?=\w+s\b(?:[,.]| each| weighted|$)))?"
+    r"(?P<kept>(?:buffered|stored|windowed|window's|buffer's|latest|recent) )?(?P<what>\w+)"
 )
 _EXPONENTIAL = re.compile(
-    r"(?:is|gives|reports|holds|tracks) (?:an?|the) exponential(?:ly)?[ -](?:\w+ ){0,2}(?:average|mean) of (?:the |"
-    r"its )?"
-    r"(?:(?:past|recent) )?(?P<what>\w+)"
+    r"(?:is|gives|reports|holds|tracks) (?:an?|the) exponential(?:ly)?[ -](?:\w+ ){0,2}(?:average|mean)"
 )
 _SO_FAR = re.compile(r" (?:seen |scored |observed |received )?(?:so far|since|to date|up to now|until now)")
 _IN_THE_WINDOW = re.compile(
@@ -62,10 +62,18 @@ class _Statistic:
 def smoothing(reading: Reading) -> Iterator[Claim]:
     found = _EXPONENTIAL.search(reading.lower)
     named = reading.places("out", 0, found.start()) if found else []
-    of = _averaged(reading, found["what"]) if found and named else None
+    # Unless it says of what, it is of whatever the signal's other sentences say.
+    told = [
+        each.text
+        for each in reading.names.sentences
+        if named and each.text.startswith(f"{named[-1].name} is")
+    ]
+    words = re.findall(r"\w+", " ".join([reading.text[found.end() :], *told])) if found and named else []
+    meant = (_averaged(reading, word) for word in words)
+    of = next((each for each in meant if each and each != named[-1] and not isinstance(each, Config)), None)
     if found and of and reading.is_plain(found.start()) and not is_negated(reading.lower, found.start()):
-        words = f"`{named[-1].name}` {reading.text[slice(*found.span())]}"
-        yield Claim("formula", found.span(), words, partial(_is_smoothed, named[-1], of))
+        said = f"`{named[-1].name}` {reading.text[slice(*found.span())]}"
+        yield Claim("formula", found.span(), said, partial(_is_smoothed, named[-1], of))
 
 
 def _is_smoothed(place: Place, of: Meaning, bench: Bench) -> Probe:
@@ -93,7 +101,7 @@ def statistics(reading: Reading) -> Iterator[Claim]:
     text, names = reading.lower, reading.names
     found = _STATISTIC.search(text)
     named = reading.places("out", 0, found.start()) if found else []
-    if not named and text.startswith("the output") and len(names.results) == 1:
+    if not named and text.startswith(("the output", "each output")) and len(names.results) == 1:
         named = names.results
     if not found or not named or reading.is_about_another(found.start()) or is_negated(text, found.start()):
         return
@@ -111,7 +119,9 @@ def statistics(reading: Reading) -> Iterator[Claim]:
     sizes = [
         each for each in names.block.configs if "window" in each.name.lower() and type(each.default) is int
     ]
-    if in_window := len(sizes) == 1 and _IN_THE_WINDOW.match(text, found.end()):
+    if in_window := len(sizes) == 1 and (
+        (found["kept"] and found) or _IN_THE_WINDOW.match(text, found.end())
+    ):
         count = sizes[0]
     weighted = _WEIGHTED.match(text, in_window.end() if in_window else found.end())
     weights = meaning(names, weighted[1]) if weighted else None

@@ -11,7 +11,7 @@ from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.vocabulary import Mention
-from blockproof.claims.wording import is_denial, phrases
+from blockproof.claims.wording import is_denial, is_negated, phrases
 from blockproof.description.model import BRIDGE
 
 _CLAUSE_END = re.compile(
@@ -32,14 +32,12 @@ _SUPPORTS = phrases(
     r"(?:support|handl|cover|translat|convert|bridged|bridging|map(?:s|ped|ping)?\b|export|reproduc|know|"
     r"(?<=no )(?:simulink )?bridge|(?<=a )(?:simulink )?bridge|carr\w+ (?:over|across)|transfer)\w*"
 )
-_THE_BLOCK = Pattern(
-    r"\b(?:(?:th(?:e|is) block|it)\b(?!'s)|this one|support\b|bridge\b|simulink (?:export|mapping))"
-)
 _PARTLY = phrases(
     r"(?:partial(?:ly)?|partly|in part|incomplete|limited support|with (?:some )?(?:caveats|limitations))\b"
 )
 _FULLY = phrases(
-    r"(?:full|fully|complete|completely|exactly|entirely|lossless(?:ly)?|faithfully|"
+    r"(?:nothing (?:is|gets) lost|loses nothing|one[- ]to[- ]one|intact|full|fully|complete|completely|exactly|"
+    r"entirely|lossless(?:ly)?|faithfully|"
     r"with(?:out| no)(?: any)? (?:caveats?|limitations?|restrictions?|loss))\b"
 )
 _EVERY_CONFIG = Pattern(
@@ -104,6 +102,7 @@ _GOES_ACROSS = Pattern(
     r"(?:(?:goes|carried|comes|passed|sent) (?:across|over|on)|maps|mapped|written|becomes)(?: as| to|"
     r" onto)? (?:[A-Z][a-z]+){2,}\.?$"
 )
+_PATH = Pattern(r"\b[a-z]\w+/[A-Z][\w ]*/[\w/]+")
 _SAMPLE_TIME = Pattern(r"simulink(?:'s)? (?:block|counterpart) has (?P<no>no|a) sample[ -]time")
 # Simulink's library shows these two blocks under other names than its manual gives them.
 _LIBRARY_NAMES = {"In1": "inport", "Out1": "outport"}
@@ -128,6 +127,11 @@ def bridge(reading: Reading) -> Iterator[Claim]:
         head = (span[0], configs[0].start if configs else span[1])
         if not configs or re.search(r"\bwith $", text[slice(*head)]):
             yield from next(filter(None, (list(read(reading, head)) for read in _OF_THE_BLOCK)), ())
+    for found in _PATH.finditer(reading.text):
+        path = reading.block.bridge.path or "not named"
+        holds = reading.text.startswith(path, found.start())
+        if not is_negated(text, found.start()):
+            yield decided("bridge", found.span(), f"its counterpart is {found[0]}", holds, f"it is {path}")
     if found := _SAMPLE_TIME.search(text):
         has = reading.block.bridge.sample_time_parameter
         seen = f"its sample time parameter is {has or 'absent'}"
@@ -175,7 +179,9 @@ def _support(reading: Reading, span: Span, words: str, holds: bool, level: str |
 def _level(reading: Reading, span: Span) -> Iterator[Claim]:
     words = reading.lower[slice(*span)]
     found = _PARTLY.search(words) or _FULLY.search(words)
-    if found and _SUPPORTS.search(words) and (_THE_BLOCK.search(words) or re.search("bridg|support", words)):
+    if found and _is_about_the_block(
+        re.sub(f"{_PARTLY.pattern}|{_FULLY.pattern}|only|and all|very", " ", words)
+    ):
         level, denied = (
             "partial" if _PARTLY.search(words) else "full",
             _is_denied(words.replace(found[0], "")),
@@ -202,7 +208,9 @@ def _every_config(reading: Reading, span: Span) -> Iterator[Claim]:
 
 def _placeholder(reading: Reading, span: Span) -> Iterator[Claim]:
     words = reading.lower[slice(*span)]
-    if (found := _PLACEHOLDER.search(words)) and not words.endswith("the ", 0, found.start()):
+    if (found := _PLACEHOLDER.search(words)) and not words.endswith(
+        ("the ", "the simulink "), 0, found.start()
+    ):
         is_bridged = is_denial(words[: found.start()])
         holds = (reading.block.bridge.support != "none") == is_bridged
         yield _support(reading, span, f"it has {'a' if is_bridged else 'no'} bridge", holds)
@@ -242,8 +250,16 @@ def _counterpart(reading: Reading, span: Span) -> Iterator[Claim]:
 def _any_support(reading: Reading, span: Span) -> Iterator[Claim]:
     words = reading.lower[slice(*span)]
     is_native = _NATIVE.search(words) and _BECOMES.search(words)
-    if is_native or (_is_about_the_block(words) and (_SUPPORTS.search(words) or _FAILS.search(words))):
-        is_bridged = not (_is_denied(words) or (words.endswith("none") and not is_denial(words)))
+    if is_native or (
+        _is_about_the_block(words)
+        and (
+            _SUPPORTS.search(words)
+            or _FAILS.search(words)
+            or _CARRIED.search(words)
+            or words.endswith("none")
+        )
+    ):
+        is_bridged = not _is_denied(words)
         holds = (reading.block.bridge.support != "none") == is_bridged
         said = f"it has {'a' if is_bridged else 'no'} bridge"
         yield _support(reading, span, said, holds, None if is_bridged else "none")
@@ -252,13 +268,13 @@ def _any_support(reading: Reading, span: Span) -> Iterator[Claim]:
 _FRAME = re.compile(
     r"\b(?:the|this|a|an|it|block|one|simulink|bridge|script|model|is|are|be|can|cannot|has|have|there|does|not|no|n't|"
     r"by|to|into|in|for|of|at|all|yet|currently|how|available|possible|over|across|none|never|entirely|altogether|"
-    r"doesn't|isn't|can't|will|you|also)\b|\W"
+    r"doesn't|isn't|can't|will|you|on|way|translation|also|level|status|sorry|here|left|as)\b|\W"
 )
 
 
 def _is_about_the_block(words: str) -> bool:
     """Whether it names nothing else that could be what is supported."""
-    for pattern in (_SUPPORTS, _FAILS):
+    for pattern in (_SUPPORTS, _FAILS, _CARRIED):
         words = re.sub(pattern.pattern, " ", words)
     return not _FRAME.sub("", words.replace("n't", " not"))
 

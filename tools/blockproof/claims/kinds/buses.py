@@ -47,11 +47,11 @@ def sources(reading: Reading) -> Iterator[Claim]:
         words = (
             f"`{ports[0].name}` {'refuses' if refused and not only else 'takes'} {'only ' * only}{found[0]}"
         )
-        test = partial(_takes, ports[0], _stems(found[0]), every, only, not refused or only)
+        test = partial(_takes, ports[0], stems(found[0]), every, only, not refused or only)
         yield Claim("refusal", found.span(), words, test)
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     """Short enough to match "regressor" with "Regression"."""
     return {word[:_PREFIX] for word in re.findall(r"[a-z]+", text.lower())}
 
@@ -61,8 +61,8 @@ def _takes(port: Port, said: set[str], every: bool, only: bool, claimed: bool, b
     for block in bench.manifest.blocks:
         if buses := {bus.name for each in block.ports if each.direction == "out" for bus in each.buses}:
             gives[block.title] = buses
-    telling = said & set().union(*map(_stems, gives))
-    named = [title for title in gives if telling <= _stems(title)] if telling or every else []
+    telling = said & set().union(*map(stems, gives))
+    named = [title for title in gives if telling <= stems(title)] if telling or every else []
     if not named:
         return untested("it names none of the library's blocks")
     taken = [title for title in gives if not own or gives[title] & own]

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from blockproof.claims.bench import settled, untested
+from blockproof.claims.bench import judged, settled, untested
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.wording import is_negated, phrases
+from blockproof.description.model import BRIDGE, EXPORT
 
 _PROPERTIES = {
     "synthesizable": r"synthesi[sz](?:able|es|ed)",
@@ -52,6 +53,19 @@ _OPPOSITES = {
     "thread-safe": r"thread-unsafe|only (?:\w+ ){0,3}from (?:one|a single) thread|from (?:one|a single) thread only|"
     r"single-threaded",
     "portable": r"platform-(?:dependent|specific)",
+}
+# What a section says of one matter, of which each named group is a rival answer.
+_MATTERS = {
+    ("what a placeholder gives", BRIDGE): Pattern(
+        r"(?:placeholder|stand-in|stub|dummy)\b[^.;]*?\b(?:(?P<zeros>zeros?|zeroes|0)|(?P<NaN>nans?)|(?P<ones>ones)|"
+        r"(?P<input>pass\w* (?:\w+ ){0,3}through|(?:forward|cop[iy]|echo)\w* (?:its|the) inputs?)|"
+        r"(?P<errors>(?:raises|throws) an error))\b"
+    ),
+    ("what an export does without a target", EXPORT): Pattern(
+        r"(?:hdl|verilog|structured text|unsupported target)\b[^.;]*?\b(?:(?P<stops>stops|fails|aborts|halts)|"
+        r"(?P<skips>skips|omits|ignores|leaves (?:\w+ ){0,2}out|(?:is|gets) (?:\w+ly )?(?:skipped|left out|dropped))|"
+        r"(?P<substitutes>stub|placeholder|black box|falls back))\b"
+    ),
 }
 _ORDER = Pattern(r"\bO\(((?:[^()]|\([^()]*\))+)\)")
 _WORDINGS = [*_PROPERTIES.items(), *_OPPOSITES.items()]
@@ -100,3 +114,19 @@ def complexity(reading: Reading) -> Iterator[Claim]:
         words, at = f"its {of[0]} is O({found[0]})", reading.text.index("O(")
         test = settled(untested("no probe can test it"))
         yield Claim("export", (at, at + len(found[0]) + 3), words, test, topic, "".join(sorted(order)))
+
+
+@recogniser(list(_MATTERS.values()))
+def matters(reading: Reading) -> Iterator[Claim]:
+    for (matter, section), pattern in _MATTERS.items():
+        found = pattern.search(reading.lower) if reading.sentence.section != section else None
+        if found and not is_negated(reading.lower, found.end()):
+            told = (
+                pattern.search(each.text.lower())
+                for each in reading.names.sentences
+                if each.section == section
+            )
+            answers = {each.lastgroup or "" for each in told if each}
+            if answers and found.lastgroup not in answers:
+                wrong = judged(False, f"the section {section}", f"there it is: {min(answers)}")
+                yield Claim("export", found.span(), f"{matter} is: {found.lastgroup}", settled(wrong))

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from blockproof.adapter.messages import Completed
-from blockproof.claims.bench import Bench, Probe, Unexercised, judged
+from blockproof.claims.bench import Bench, Probe, Unexercised, judged, untested
+from blockproof.claims.kinds.buses import stems
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.terms import warm_steps
@@ -19,10 +21,13 @@ _FRAME = Pattern(
     r"(?:set|select|choos|chose|pick|us(?:e|ing)|combin|together|both|option|choice|mode|value|input|port|caus|"
     r"result|trigger|rais|error|refus|reject|stop|abort|fail|run|simulation|accept|allow|permit|support|work|"
     r"compatib|incompatib|valid|invalid|turn|switch|connect|wire|ask|request|when|while|if|with|time|same|availab|"
-    r"pair|mix|goes|take|handl|even|well|happ|cannot|together|block|only)"
+    r"loss|metric|mutual|exclusive|fine|pair|mix|goes|take|handl|even|well|happ|cannot|together|block|only)"
 )
 _SUITS = Pattern(
-    r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|combined|run|paired|mixed)|available|runs? with|"
+    r"\b(?:supports?|works?|(?P<un>in)?compatible|be (?:used|requested|chosen|selected|combined|run|paired|mixed)|"
+    r"available|"
+    r"can (?:\w+ )?(?:combine|use|pair|mix)|(?<=not )(?:combine|mix|pair)|(?<=n't )(?:combine|mix|pair)|"
+    r"mutually (?P<apart>exclusive)|runs? with|"
     r"goes with|takes|handles)\b"
 )
 _COMPARED = Pattern(
@@ -32,6 +37,14 @@ _HAS_VALUE = Pattern(r" is (?:set to |left )?([a-z][\w-]*)\.?")
 _NEVER = Pattern(
     r"(?:it|th(?:e|is) block) (?:never (?:refuses|rejects|fails|raises)(?: (?:an?|any) (?:run|error|input)| anything)?|"
     r"has no (?:refusals|error conditions))\."
+)
+_EVERY_CHOICE = Pattern(
+    r"\b(?:all(?: \w+)?|every|any|each|either|both|whatever)(?: of)?(?: the)?(?: (?:setting|choice|value|"
+    r"option)s?(?: of)?)?(?= \w)"
+)
+_SOURCE = Pattern(
+    r"(?:for|with|on|of) (?:an?|the) ((?:\w+ ){0,2}?(?:\w+(?=(?:'s)? (?:bus|model))|regressor|"
+    r"classifier))(?:'s)?(?: bus| model)?"
 )
 _COLD = Pattern(
     r"\b(?:model|bus|learner|detector)\b[\w ]*? (?:(?:is|has) not (?:yet )?(?:been )?(?:warm|trained|fitted)|"
@@ -61,30 +74,51 @@ def combinations(reading: Reading) -> Iterator[Claim]:
             if known:
                 setting = {config.name: "" if found[1] == "empty" else found[1]}
                 yield Claim(
-                    "refusal", whole, f"a run is refused when {found.string}", partial(_under, setting, True)
+                    "refusal",
+                    whole,
+                    f"a run is refused when {found.string}",
+                    partial(_under, setting, True, ""),
                 )
     yield from _compared(reading, refused)
     if refused is None and not re.search(r"\bonly\b", text) and (suits := _SUITS.search(text)):
-        refused = bool(suits["un"]) != is_negated(text, suits.start())
+        refused = bool(suits["un"] or suits["apart"]) != is_negated(text, suits.start())
     elif reading.sentence.section == REFUSALS and re.search(r"\bnot\b|n't", text):
         return
     named = [each for each in reading.choices if reading.setting.get(each.config.name) == each.value]
     spans = [*(each.span for each in named), *((each.start, each.end) for each in reading.mentions)]
+    every, source = _EVERY_CHOICE.search(text), _SOURCE.search(text)
+    spans += [found.span() for found in (every, source) if found]
     rest = "".join(" " if any(a <= at < b for a, b in spans) else sign for at, sign in enumerate(text))
-    if refused is None or not named or not all(map(_FRAME.match, content_words(rest))):
+    if refused is None or not (named or every) or not all(map(_FRAME.match, content_words(rest))):
         return
     setting = dict(reading.setting)
     for place in reading.places("in"):
         setting |= place.port.enabled_when or {}
-    if all(each.config and each.config.name in setting for each in reading.configs()):
-        words = f"a run is {'refused' if refused else 'accepted'} when {display_condition(setting)}"
-        yield Claim("refusal", whole, words, partial(_under, setting, refused))
+    open_ended = [
+        each.config for each in reading.configs() if each.config and each.config.name not in setting
+    ]
+    settings = [] if open_ended else [setting]
+    if every and len(open_ended) == 1 and not refused:
+        settings = [setting | {open_ended[0].name: choice} for choice in open_ended[0].choices]
+    for each in filter(None, settings):
+        words = f"a run is {'refused' if refused else 'accepted'} when {display_condition(each)}"
+        yield Claim("refusal", whole, words, partial(_under, each, refused, source[1] if source else ""))
 
 
-def _under(setting: Configs, refused: bool, bench: Bench) -> Probe:
-    """A rig's other configs may not suit the setting, so it is enough that one rig takes it."""
-    jobs, what = [of_steps(job, range(1)) for job in bench.jobs(setting)], display_condition(setting)
-    outcomes = yield jobs
+def _under(setting: Configs, refused: bool, source: str, bench: Bench) -> Probe:
+    """A rig's other configs may not suit the setting, so it is enough that one rig takes it.
+
+    With a ``source``, only the rigs count in which a block of that name comes before.
+    """
+    fed = [
+        each
+        for each in bench.recordings
+        if stems(source) <= stems(" ".join(link.block for link in each.rig.chain[:-1]))
+    ]
+    if not fed:
+        return untested(f"no rig feeds it from {source}")
+    jobs = [of_steps(job, range(1)) for job in replace(bench, recordings=fed).jobs(setting)]
+    outcomes, what = (yield jobs), display_condition(setting)
     job = next(
         (job for job, each in zip(jobs, outcomes, strict=True) if isinstance(each, Completed)), jobs[0]
     )

@@ -32,7 +32,7 @@ _MUST = Pattern(
 _MAY = Pattern(
     r"\b(?:may|can|need not|needn't|do(?:es)?(?: not|n't) (?:have|need) to)(?: also| even)? (?:be|have|"
     r"contain|hold|repeat|take|include|list|appear|go|come|name|equal|exceed)\b|\b(?:is|are) (?:enough|sufficient)|"
-    r"\bany (?:real )?(?:number|value)"
+    r"\bany (?:real )?(?:number|value)|(?:as many|however many) \w+ as you"
 )
 _UNLESS = Pattern(
     r"\b(?:(?:is|are|does|do)(?: not|n't)(?! suit| exist| (?:allow|accept|permit|support|tolerat|valid|legal))|"
@@ -42,11 +42,12 @@ _IS_A = Pattern(r" (?:is|are|takes|accepts) (?:an?|any|at|between|from|always)\b
 # What follows these in a bullet is what a value does, not which values there are.
 _EFFECT = Pattern(r"\b(?:means?|inherits?|when|if|gives?|disables?|turns?|makes?|runs|selects?|default)\b")
 _LIMITS = Pattern(
-    r"at (?:most|least)|(?<!rounded )up to|\bfrom\b|between(?! (?:two )?(?:\w+ ){0,3}steps)|no (?:more|fewer|less) than"
+    r"at (?:most|least)|(?<!rounded )up to|out at|\bfrom\b|between(?! (?:two )?(?:\w+ ){0,3}steps)|no (?:more|"
+    r"fewer|less) than"
 )
 _HOLDS = Pattern(
-    r" (?:holds|lists|takes|has|contains|runs|goes|spans|names|is|tops out at|starts at)(?: any\w*)?"
-    r" (?:at (?:most|least)|up to|from|no (?:more|fewer|less)|exactly|\w+ (?:numbers|entries|elements|values))\b"
+    r" (?:holds|lists|takes|has|contains|runs|goes|spans|names|is|tops|maxes|bottoms)(?: any\w*)?"
+    r" (?:at (?:most|least)|up to|out at|from|no (?:more|fewer|less)|exactly|\w+ (?:numbers|entries|elements|values))\b"
 )
 _Signed = tuple[Condition, bool]
 
@@ -130,6 +131,14 @@ def config_values(reading: Reading) -> Iterator[Claim]:
     form, scope = read
     if form == "required" and not refused and reading.block.has_docstring:
         # In a docstring, "must be positive" binds the caller, and promises no refusal.
+        return
+    if (
+        reading.is_conditional
+        and not reading.own_config
+        and any(each.type in ("any", "bus") for each in reading.names.inputs)
+        and re.search(r"\bbus\b", text)
+    ):
+        # It holds only for some signals, and a rig may have others.
         return
     is_list = isinstance(config.default, list) or "matrix of" in text
     is_whole = "integer" in repr(config.schema)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from blockproof.claims.bench import judged, settled
 from blockproof.claims.domains import ITEMS, elements
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.subjects import described_configs, name_stems
-from blockproof.claims.wording import NUMBER, is_negated, number, phrases, stem
+from blockproof.claims.wording import NUMBER, is_negated, number, phrases, shown, stem
 from blockproof.manifest import Config
 from blockproof.values import display_value, spells
 
@@ -24,15 +25,17 @@ DEFAULT = phrases(
     rf"don't) [\w ]{{0,30}}?\b(?:{_SETS}(?<!ives)(?<!ets))\b(?! to)|"
     r"if you set nothing|(?:left|leave (?:\w+ ){1,4}?) ?(?:alone|unset|unchanged|untouched|blank|be\b|as it (?:is|"
     r"comes)|to itself)|"
-    r"as (?:inserted|shipped|delivered|supplied|it comes)|(?:ships|comes) (?:with|set)|pre-?(?:configured|filled|"
+    r"as (?:inserted|shipped|delivered|supplied|it comes)|(?:ships?|comes?) (?:with|set)|ships as|"
+    r"pre-?(?:configured|filled|"
     r"selected)|"
     r"an? (?:new|fresh|untouched|unconfigured|just)(?:(?:ly)?[ -]\w+)? (?:block|instance|copy)|"
-    r"(?:standard|stock|shipped) (?:value|setting|choice)|"
+    r"standard (?:value|setting|choice)|(?<=the )(?:stock|shipped)|"
     r"(?:when|as) (?:it is |the block is |you )?(?:first |newly |freshly )?(?:place|add|insert|drop|"
     r"create)(?:p?e?d)?\b|on insertion|"
-    r"(?:is initially|initially set|initial (?:value|setting) of|starts (?:out |off )?(?:at|as|set)|"
+    r"(?:initially|initial (?:value|setting) of|starts (?:out |off )?(?:at|as|set)|"
     r"to (?:begin|start) with)(?P<early>)"
 )
+_AUTOMATIC = Pattern(r"^(?:(?:with|under|at|on|left at|set to) (?:\w+ ){0,5}auto|(?:the |an )?automatic)\b")
 _LITERAL = Pattern(rf'\[[^\[\]]*\]|""|{NUMBER}(?: ?%| per ?cent)?|\b(?:empty|auto|inf|infinity|nan)\b')
 _IS_STATED = Pattern(
     r"(?: \w+){0,2}?(?: (?:is|are|of|equals|=|for|has|holds|lists|spans|covers)\b| ?[:,(=]|\.?$)"
@@ -74,6 +77,33 @@ def defaults(reading: Reading) -> Iterator[Claim]:
     )
 
 
+@recogniser([_AUTOMATIC])
+def automatic(reading: Reading) -> Iterator[Claim]:
+    """No run shows the rule behind "auto", but a sentence that gives it must keep to the numbers of the bullet."""
+    found, figures = _AUTOMATIC.search(reading.lower), _figures(reading.lower)
+    if not (found and figures) or reading.body:
+        return
+    meant = [*(each.config for each in reading.configs()), *described_configs(reading)]
+    config = next((each for each in meant if each and each.default == "auto" and not each.choices), None)
+    told = _figures(_bullet(reading, config)) if config else set()
+    if config and told and told.isdisjoint(figures):
+        wrong = judged(
+            False,
+            "its bullet under Parameters",
+            f"the numbers there are {', '.join(map(shown, sorted(told)))}",
+        )
+        words = f"auto for `{config.name}` goes by {', '.join(map(shown, sorted(figures)))}"
+        yield Claim("number", (0, len(reading.text)), words, settled(wrong))
+
+
+def _figures(text: str) -> set[float]:
+    return {number(each) for each in re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?", text)}
+
+
+def _bullet(reading: Reading, config: Config) -> str:
+    return " ".join(each.text for each in reading.names.sentences if each.bullets[:1] == (config.name,))
+
+
 def _subjects(reading: Reading, cue: re.Match[str]) -> list[Config]:
     if own := reading.own_config:
         return [own] * (cue["early"] is None)
@@ -90,6 +120,10 @@ def _subjects(reading: Reading, cue: re.Match[str]) -> list[Config]:
     ][:1]
     if nearest and not named[0].loose and _stated(reading, nearest[0], cue):
         return nearest
+    if listed := [
+        each for each in reading.block.configs if not each.choices and _in_its_schema(reading, each)
+    ]:
+        return listed
     if chosen := [each.config for each in reading.choices if each.span[0] >= reading.body]:
         return [each for each in nearest if each in chosen] or chosen[:1]
     # A sentence on a signal gives that signal's value, or when it comes.
@@ -142,6 +176,17 @@ def _choices(reading: Reading, config: Config) -> list[_Stated]:
     return []
 
 
+def _in_its_schema(reading: Reading, config: Config) -> list[_Stated]:
+    """A config that takes a name or a list of names has no choices, but its schema lists them."""
+    enums = re.findall(r"'enum': \[(.*?)\]", repr(config.schema)) if isinstance(config.default, str) else []
+    names = set(re.findall(r"'(\w+)'", "".join(enums))) - {"auto", "none"}
+    return (
+        [(each.span(), each[0]) for each in re.finditer(r"\w+", reading.lower) if each[0] in names]
+        if names
+        else []
+    )
+
+
 def _ends_clause(text: str, at: int) -> bool:
     return bool(re.match(r"[.,;]|$| (?:by|unless|out of|until)\b", text[at:]))
 
@@ -157,10 +202,11 @@ def _literals(reading: Reading, config: Config) -> list[_Stated]:
     if isinstance(default, list) and len(default) > 1 and "[" not in text:
         stated = [each for each in stated if each[1] == "empty"]
     if isinstance(default, str) and default:
+        stated += _in_its_schema(reading, config)
         stated += [(found.span(1), found[1]) for found in _WORD.finditer(text, reading.body)]
     if default in ("auto", []) and not reading.own_config:
         # Its bullet may say what the default stands for.
-        told = " ".join(each.text for each in reading.names.sentences if each.bullets[:1] == (config.name,))
+        told = _bullet(reading, config)
         if any(
             value in re.findall(r"[\w.-]*\w", told) and not _spells(value, default) for _, value in stated
         ):

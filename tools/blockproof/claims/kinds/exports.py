@@ -19,7 +19,9 @@ _LANGUAGES = (
     "HDLs",
     "Hardware description languages",
     "hardware description languages",
+    "FPGA",
     "FPGAs",
+    "PLC",
     "PLCs",
     "PLC Structured Text",
     "Structured Text",
@@ -60,6 +62,11 @@ _EXPORTING = Pattern(
     r"export|generat|deploy|(?:can|may) be (?:produced|synthesi[sz]ed)|hardware description|\btargets?\b|\bemit|"
     r"back-?end|\bcodegen|synthesis|simulation[- ]only|"
     r"^(?:it|th(?:e|is) block) (?:\w+ ){0,3}(?:compile[sd]?|translate[sd]?|deploy(?:s|ed)?) (?:in)?to\b|"
+    r"(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\+\+|\bc) (?:code|source|version|"
+    r"port|users)\b|"
+    r"(?:have it|get it|available|comes|ships|written out|offered|ported|turned|produced) (?:as|in|to|into|for) "
+    r"(?:plc |system)?(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\b)|"
+    r"\b(?:onto|on|to) (?:an? )?(?:fpga|plc)|"
     r"^[\w+#]+(?: output| code)? is (?:not |un)?supported\.?$"
 )
 _CLAUSE = re.compile(
@@ -84,8 +91,8 @@ _NO_EXPORT = Pattern(
     r"runs only (?:in|inside|within) (?:the )?simulat\w+[\w ]*|"
     r"no (?:\w+ )?code (?:export|(?:is |can be )?(?:generat\w+|produced|exported))|(?:code )?(?:export|"
     r"generation) is (?:not (?:supported|available|possible|implemented)|unsupported|unavailable))\b(?: at all|"
-    r" for this block)?(?=\.|$|"
-    r" to any|,? (?:because|since|as) |;)"
+    r" (?:for|from) (?:this block|it))?(?=\.|$|"
+    r" to any|,? (?:because|since|as|so) |[;:])"
 )
 
 
@@ -95,11 +102,7 @@ def _languages(own: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w+#])(?:{'|'.join(map(re.escape, names))})(?![\w+#]|['’]s| workspace)")
 
 
-@recogniser(
-    "export generat target emit backend back codegen synthesis verif only deploy compile translate "
-    "supported unsupported produced synthesi hardware",
-    EXPORT,
-)
+@recogniser([_EXPORTING], EXPORT)
 def targets(reading: Reading) -> Iterator[Claim]:
     text, section, exports = reading.lower, reading.sentence.section, reading.block.exports
     if section == BRIDGE or not (section == EXPORT or _EXPORTING.search(text)):
@@ -187,7 +190,7 @@ def _no_others(others: list[str], _: Bench) -> Judgement:
 def _exports(target: str, claimed: bool, is_verified: bool, bench: Bench) -> Judgement:
     exports = bench.names.block.exports
     is_hardware = target.lower().startswith(("hdl", "hardware", "fpga"))
-    meant = _HARDWARE if is_hardware else ("Structured Text",) if target == "PLCs" else (target,)
+    meant = _HARDWARE if is_hardware else ("Structured Text",) if target in ("PLC", "PLCs") else (target,)
     has = any(name.lower() == each.lower() or name.endswith(f" {each}") for name in exports for each in meant)
     if not (has and claimed):
         return judged(has == claimed, "the manifest", f"it exports to {', '.join(exports) or 'nothing'}")

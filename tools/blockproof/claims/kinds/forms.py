@@ -12,7 +12,7 @@ from blockproof.claims.reading import Claim, Reading
 from blockproof.claims.trials import Trial
 from blockproof.claims.variations import reconfigured, tiled, with_input
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import ABOVE, NUMBER, number
+from blockproof.claims.wording import ABOVE, NUMBER, is_negated, number
 from blockproof.manifest import display_shape
 from blockproof.signals import Bus, Matrix
 
@@ -36,8 +36,9 @@ _FORM = Pattern(
     r"(?P<form>scalar|row|column|vector|matrix|bus)\b(?! (?:of|or a column of) \d)"
 )
 _WIDE = Pattern(
-    rf"(?:{ABOVE}) (?P<limit>{NUMBER}) (?P<axis>row|column|element|predictor|observation)s?|"
-    r"(?:several|multiple) (?P<many>row|column|element)s"
+    rf"(?:{ABOVE}|(?P<just>has|with)) (?P<limit>{NUMBER}) (?P<axis>row|column|element|predictor|observation)s?|"
+    r"(?:several|multiple|two or more|2 or more|at least (?:two|2)|extra|additional) (?P<many>row|column|element|"
+    r"observation)s"
 )
 
 
@@ -50,8 +51,14 @@ def forms(reading: Reading, refused: bool) -> Iterator[Claim]:
         named[0].place("in")
         if named
         else reading.own_place
-        or (inputs[0] if len(inputs) == 1 and re.search("input|an? bus", text) else None)
-        or next((each for each in inputs if each.type != "bus" and "chunk has" in text), None)
+        or (
+            inputs[0]
+            if len(inputs) == 1 and (re.search("input|an? bus", text) or not reading.mentions)
+            else None
+        )
+        or next(
+            (each for each in inputs if each.type != "bus" and "chunk" in text and not reading.mentions), None
+        )
     )
     if not place or place.port.direction == "out":
         return
@@ -61,7 +68,8 @@ def forms(reading: Reading, refused: bool) -> Iterator[Claim]:
             (wide["axis"] or wide["many"]) in ("row", "observation"),
         )
         over, at = ([(size, 1) if is_rows else (1, size)] for size in (limit + 1, limit))
-        if 0 < limit < 10_000:
+        over, at = (at, []) if wide["just"] else (over, at)
+        if 0 < limit < 10_000 and not (wide["just"] and is_negated(text, wide.start())):
             yield Claim(
                 "refusal",
                 wide.span(),

@@ -5,24 +5,23 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from blockproof.claims.equations import Equation, copies, follows_one
+from blockproof.claims.arithmetic import RELATIONS
+from blockproof.claims.equations import Equation, copies
 from blockproof.claims.expressions import (
     Formula,
     Symbol,
     expression,
-    find_formulas,
 )
 from blockproof.claims.patterns import Pattern
+from blockproof.claims.phrasing import formulas_in, is_known, tested
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.terms import meaning
 from blockproof.claims.vocabulary import Place
-from blockproof.claims.wording import ABOVE, BELOW, NUMBER, STEP, is_negated, number
+from blockproof.claims.wording import NUMBER, STEP, is_negated, number, phrases
 from blockproof.description.model import PARAMETERS
 from blockproof.manifest import Config, Configs, Term
 
-_MATHEMATICS = re.compile(r"[=←^²³/·×*+|√(<>≤≥]| [-−] ")
-_MARKUP = re.compile(r"\\[a-zA-Z]")
 _IS = Pattern(
     r"(?:\b(?:is|as|(?<!divided )(?<!multiplied )(?<!scaled )by|equals|gives|computes?|returns?|uses?|outputs?|"
     r"reports|becomes|(?<!added )(?<!raised )(?<! e )to|(?:(?<=loss )|(?<=cost )|(?<=output )|(?<=a value )|"
@@ -30,24 +29,14 @@ _IS = Pattern(
     r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
 )
-_RELATIONS = {
-    ">=": r"at least|greater than or equal to|(?:no|not) (?:less than|below)|at or above|reaches or exceeds",
-    "<=": r"at most|less than or equal to|(?:no|not) (?:more than|greater than|above)|at or below|does not exceed",
-    "!=": r"differs from|different from|not equal(?: to)?|unequal to",
-    "==": r"equals|equal to|matches",
-    ">": ABOVE,
-    "<": BELOW,
-}
 _RELATION = Pattern(
-    rf"\b(\w+) (?:is |does )?(?:strictly )?(?:{'|'.join(f'({words})' for words in _RELATIONS.values())}) "
+    rf"\b(\w+) (?:is |does )?(?:strictly )?(?:{'|'.join(f'({words})' for words in RELATIONS.values())}) "
     r"(?:the )?(\w+(?: [A-Z]\w+)*)"
 )
-_BEST_CLASS = Pattern(
-    rf"(?P<then>{NUMBER}) (?:when|if|for) (?:\w+ is (?P<not>not )?the class with the (?:largest|"
-    r"highest) (?P<scores>\w+)|"
-    r"(?:an? |the )?(?:\w+ is )?(?:(?P<right>correct\w*|right)|wrong\w*|misclassifi\w+|"
-    r"incorrect\w*)(?: prediction| classified)?)"
-    rf",?(?: and)? (?:(?:otherwise|else) )?(?P<otherwise>{NUMBER})"
+_NUMBER = Pattern(NUMBER)
+_BEST_CLASS = phrases(
+    r"(?:(?P<right>correct(?:ly)?|right|hit|matches|match|agrees?|is the class with the (?:largest|highest))|"
+    r"wrong\w*|misclassifi\w+|incorrect\w*|miss(?:es)?|mistakes?|mismatch|differs?|is not the class with)\b"
 )
 _DELAY = Pattern(
     rf"\b(?:(?P<count>{NUMBER}|a)(?: single)?[ -]{STEP}(?: hit)?s? (?:late|later|earlier|ago|behind|"
@@ -60,22 +49,6 @@ _DELAY = Pattern(
 )
 _IS_SET = Pattern(r"\b(?:is|outputs|gives|returns|goes|becomes) (?:1|one|true|high) (?:wh\w+|if) ")
 _COPY = Pattern(r"(?:a copy of )?the bus's (\w+)(?=[,.:]|$)")
-
-
-def _is_known(reading: Reading, name: str) -> bool:
-    return meaning(reading.names, name) is not None
-
-
-def formulas_in(reading: Reading) -> list[Formula]:
-    if not _MATHEMATICS.search(reading.text, reading.body) or _MARKUP.search(reading.text):
-        return []
-    text = " " * reading.body + reading.text[reading.body :]
-    phrases = [
-        ((m.start, m.end), m.config.name)
-        for m in reading.configs()
-        if m.config and " " in text[m.start : m.end]
-    ]
-    return find_formulas(text, partial(_is_known, reading), phrases)
 
 
 def _stands_for(reading: Reading, formula: Formula) -> str | None:
@@ -112,7 +85,7 @@ def displayed(reading: Reading) -> Iterator[Claim]:
     if reading.sentence.part == "banner":
         nearby = [*(each for other in _lead_in(reading) for each in formulas_in(other)), *nearby]
     definitions = {
-        each.left.name: each for each in nearby if each.left and not _is_known(reading, each.left.name)
+        each.left.name: each for each in nearby if each.left and not is_known(reading, each.left.name)
     }
     chosen = {choice: config for config in reading.block.configs for choice in config.choices}
     for formula in formulas:
@@ -171,7 +144,7 @@ def _choice_before(reading: Reading, formula: Formula, chosen: Mapping[str, Conf
 def _setting_before(reading: Reading, formula: Formula, chosen: Mapping[str, Config]) -> Configs:
     """A sentence may list several choices, each with its formula."""
     choice = _choice_before(reading, formula, chosen)
-    return reading.setting | ({chosen[choice].name: choice} if choice else {})
+    return reading.supposed | ({chosen[choice].name: choice} if choice else {})
 
 
 def _labelled(reading: Reading, formula: Formula, chosen: Mapping[str, Config]) -> str | None:
@@ -179,23 +152,17 @@ def _labelled(reading: Reading, formula: Formula, chosen: Mapping[str, Config]) 
     is_beside = choice and re.search(
         rf"{re.escape(choice)}(?: loss)?(?: is|:|,)? $", reading.lower[: formula.span[0]]
     )
-    is_bound = any(_is_known(reading, each.name) for each in formula.right.symbols)
+    is_bound = any(is_known(reading, each.name) for each in formula.right.symbols)
     return reading.result_of(chosen[choice]) if choice and is_beside and is_bound else None
 
 
-@recogniser(
-    "otherwise else correct right wrong misclass incorrect late earlier ago behind before delay lag "
-    "trail previous preceding last old bus true when where if",
-    PARAMETERS,
-    needs="run",
-)
+@recogniser([_BEST_CLASS, _DELAY, _IS_SET, _COPY], PARAMETERS, needs="run")
 def in_words(reading: Reading) -> Iterator[Claim]:
     names, text = reading.names, reading.lower
     inputs = [each for each in names.inputs if not each.port.enabled_when]
     is_simple = len(inputs) == len(names.results) == 1
     said: list[tuple[Span, str | None, str]] = []
-    if reading.setting and (found := _BEST_CLASS.search(text)):
-        said += [(found.span(), reading.chosen_result, formula) for formula in _best_class(reading, found)]
+    said += _best_class(reading) if reading.setting else ()
     if (
         is_simple
         and names.results[0].type == "bool"
@@ -203,7 +170,7 @@ def in_words(reading: Reading) -> Iterator[Claim]:
         and (reading.own_config or (_IS_SET.search(text) and (reading.setting or "default" in text)))
         and (found := _RELATION.search(reading.text, when.end() if (when := _IS_SET.search(text)) else 0))
     ):
-        relation = next(sign for sign, words in zip(_RELATIONS, found.groups()[1:], strict=False) if words)
+        relation = next(sign for sign, words in zip(RELATIONS, found.groups()[1:], strict=False) if words)
         if found[1] in ("it", "input", inputs[0].name) and isinstance(meaning(names, found[8]), Config):
             said.append(
                 (found.span(), names.results[0].name, f"{inputs[0].name} {relation} {found[8].split()[0]}")
@@ -225,21 +192,26 @@ def in_words(reading: Reading) -> Iterator[Claim]:
         yield Claim("formula", copied.span(), f"`{reading.own_place.name}` is `{source.path}`", test)
 
 
-def _best_class(reading: Reading, found: re.Match[str]) -> Iterator[str]:
-    """It takes a term that picks the true class's column, and one that is the whole row."""
-    terms = reading.block.terms
+def _best_class(reading: Reading) -> Iterator[tuple[Span, str | None, str]]:
+    """ "0 for a correct prediction and 1 otherwise", in either order.
+
+    It takes a term that picks the true class's column, and one that is the whole row.
+    """
+    text, terms = reading.lower, reading.block.terms
+    found, numbers = _BEST_CLASS.search(text, reading.body), list(_NUMBER.finditer(text, reading.body))
+    numbers = [each for each in numbers if each[0][-1].isdigit()] or numbers
+    if not found or len(numbers) != 2 or found.start() > numbers[1].start():
+        return
+    is_best = bool(found["right"]) != (is_negated(text, found.start()) and " not " not in found[0])
+    best, other = (number(each[0]) for each in numbers[:: 1 if is_best else -1])
+    span = (min(found.start(), numbers[0].start()), numbers[1].end())
     for own, term in terms.items():
-        rows = [
-            name
-            for name, each in terms.items()
-            if not each.label and (each.block, each.signal) == (term.block, term.signal)
-        ]
-        if term.classes and term.by == "column" and rows:
-            is_best = bool(found["right"] or (found["scores"] and not found["not"]))
-            best, other = (
-                number(found[name]) for name in (("then", "otherwise") if is_best else ("otherwise", "then"))
-            )
-            yield f"{other} + ({best - other})*({own} == max({rows[0]}))"
+        alike = (
+            name for name, each in terms.items() if (each.block, each.signal) == (term.block, term.signal)
+        )
+        row = next((name for name in alike if not terms[name].label), None)
+        if term.classes and term.by == "column" and row:
+            yield span, reading.chosen_result, f"{other} + ({best - other})*({own} == max({row}))"
             return
 
 
@@ -249,5 +221,5 @@ def _claim(reading: Reading, span: Span, equation: Equation) -> Claim:
         "formula",
         span,
         f"`{equation.left.name}` follows {reading.text[slice(*span)]}{under}",
-        partial(follows_one, [equation]),
+        partial(tested, [equation]),
     )

@@ -23,7 +23,8 @@ _TYPE = Pattern(
     r"(?: (?:output|input|port|signal|field|flag))* (?:is|are|has|have|carries|uses|comes out|must be)"
     r"(?: (?:always|\w+ed as|as|of|an?|the|data|type))* "
     rf"(?:{'|'.join(f'(?P<{name}>{words})' for name, words in _TYPES.items())})"
-    r"(?=[.,;]|$| (?:signal|flag|value|scalar|type|number|column|vector|matrix|code|output|that|with|rather))"
+    r"(?=[.,;]|$| (?:signal|flag|value|scalar|type|number|column|vector|matrix|code|output|that|with|rather|and|"
+    r"whatever|regardless))"
 )
 _HAS_PORT = phrases(
     r"\b(?:has|have|offers?|provides?|exposes?|takes?|accepts?|there is|includes?) (?:also )?(?:an?|no|any) "
@@ -61,6 +62,12 @@ _CHOICE_LIST = Pattern(
 _SET_TO = re.compile(r" (?:can be |may be |is )?(?:set )?to (?P<items>[\w-]+)\b")
 _THE_ONLY = Pattern(r"the only (?:(?:available|supported) )?")
 _IS_ALL = Pattern(r"(?: available| supported| offered)? is [\w-]+\.?$")
+_ONE_CHOICE = Pattern(
+    r"^(?P<first>[\w-]+) is (?:not |also )?(?:an? (?:valid|supported|available|possible|legal|permitted)|"
+    r"(?:one of|among) the|"
+    r"(?:offered|available) (?:as an?|for|under)) (?P<before>[\w ]+)\.?$|"
+    r"^(?P<after>[\w ]+?) (?:also )?(?:includes?|offers) (?P<last>[\w-]+)(?: too| as well)?\.?$"
+)
 _NOT_VALUES = re.findall(
     r"\w+",
     "a an the any anything its it this that one either another something each whatever what which true false yes no "
@@ -69,13 +76,17 @@ _NOT_VALUES = re.findall(
 _SEPARATOR = re.compile(r",? (?:and|or) |, ")
 
 
-@recogniser(
-    "bool logical true double float uint int8 int16 int32 int64 unsigned precision bit string text enum matrix"
-)
+@recogniser([_TYPE])
 def types(reading: Reading) -> Iterator[Claim]:
-    for each in reading.mentions if _TYPE.search(reading.lower) else ():
+    for each in reading.mentions:
         found, place = _TYPE.match(reading.lower, each.end), each.place()
-        if found and place and place.type != "any" and reading.is_plain(each.start):
+        # A port of any type has no one type, but may be said to take a matrix or a bus.
+        if (
+            found
+            and place
+            and reading.is_plain(each.start)
+            and (place.type != "any" or found.lastgroup not in ("bus", "matrix"))
+        ):
             # "A bus has text fields" gives no port's type, and a refusal gives the type that it must not be.
             if (place.type == "bus" and found.lastgroup != "matrix") or says_refused(reading) is not None:
                 continue
@@ -118,7 +129,7 @@ def _has(reading: Reading, found: re.Match[str], sort: str, name: str, at: int) 
     yield decided("number", found.span(), words, has != denied, f"it has {'one' if has else 'none'}")
 
 
-@recogniser("named called carr includ contain expos field parameter inputs outputs ports " + " ".join(_ROLES))
+@recogniser([_HAS_PORT, _NAMED, _ON_THE_BUS, _PORT_LIST])
 def members(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     if found := _HAS_PORT.search(text):
@@ -138,13 +149,10 @@ def members(reading: Reading) -> Iterator[Claim]:
             yield decided("number", found.span(), f"its {found[0]}", listed <= actual, seen)
 
 
-@recogniser(
-    "can may must available valid possible supported only one either accepts offers supports takes allows set "
-    "choices options include"
-)
+@recogniser([_CHOICE_LIST, "set & to", "only & is"])
 def offered(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
-    if not (_CHOICE_LIST.search(text) or "set" in text or "the only" in text):
+    if not (_CHOICE_LIST.search(text) or re.search(r"\bset(?:ting)? (?:\w+ ){0,4}to |^the only", text)):
         return
     for each in reading.configs(loosely=True):
         config, listed = each.config, _CHOICE_LIST.match(text, each.end)
@@ -176,3 +184,30 @@ def offered(reading: Reading) -> Iterator[Claim]:
         yield decided(
             "number", (each.start, found.end()), words, holds, f"it offers {', '.join(config.choices)}"
         )
+
+
+@recogniser([_ONE_CHOICE])
+def one_choice(reading: Reading) -> Iterator[Claim]:
+    """ "adam is a valid Solver", "the solvers include adam"."""
+    found = _ONE_CHOICE.search(reading.lower, reading.body)
+    if not found or not reading.is_plain(found.start()):
+        return
+    part, value = ("before", found["first"]) if found["first"] else ("after", found["last"])
+    start, end = found.span(part)
+    for each in reading.configs(loosely=True):
+        if (
+            (config := each.config)
+            and config.choices
+            and start <= each.start < end
+            and value not in _NOT_VALUES
+        ):
+            is_offered = any(choice.config == config for choice in reading.names.choices.named_in(value))
+            is_denied = is_negated(reading.lower, end)
+            words = f"`{config.name}` {'does not offer' if is_denied else 'offers'} {value}"
+            yield decided(
+                "number",
+                found.span(),
+                words,
+                is_offered != is_denied,
+                f"it offers {', '.join(config.choices)}",
+            )

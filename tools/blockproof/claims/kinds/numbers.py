@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
-from blockproof.claims.wording import NUMBER, is_negated, number
+from blockproof.claims.wording import NUMBER, is_negated, number, phrases
 from blockproof.description.model import EXPORT
 from blockproof.manifest import Config, Direction
 
@@ -47,7 +47,11 @@ _CHOICES = (
 )
 _NOUNS = (
     "input output port parameter config field target language element entries member signal column number component "
-    f"{' '.join(_CHOICES)} offer support choose select availab pick there has have among"
+    f"{' '.join(_CHOICES)} offer support choose select availab pick there has have among can"
+)
+_NUMERALS = (
+    "one two three four five six seven eight nine ten eleven twelve "
+    "dozen no single pair only sole 0 1 2 3 4 5 6 7 8 9"
 )
 _BOUNDED = re.compile(
     r"(?:least|most|than|up to|first|last|of the|each|every|other|any|per|between|\bto|\bor) $"
@@ -56,6 +60,13 @@ _IS = re.compile(
     r"(?: (?:of|in|on) (?:the |its )?\w+(?: \w+)?)?,? (?:is|holds|carries|gives|contains|comes as|takes)(?: the|"
     r" its| in the| on the)? "
 )
+_NO_CONFIGS = phrases(
+    r"nothing (?:else )?to (?:configure|set|tune|adjust)|no (?:other|further) (?:parameter|config|setting|option)s|"
+    r"(?:only|sole|one and only) (?:parameter|config|setting|knob)\b(?! that| which| to| with| for)"
+)
+_OPTIONAL = Pattern(
+    rf"(?P<count>{NUMBER}|none) of (?:the|its) (?:\w+ )?(?P<side>input|output)s (?:is|are) optional"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _POSITION = Pattern(
     rf"\b(?P<place>{'|'.join(_ORDINALS)}|last)(?: of the \w+)? (?:(?P<side>input|output)(?: port)?|"
@@ -63,10 +74,7 @@ _POSITION = Pattern(
 )
 
 
-@recogniser(
-    f"{_NOUNS} & one two three four five six seven eight nine ten eleven twelve dozen no single pair only sole "
-    "0 1 2 3 4 5 6 7 8 9"
-)
+@recogniser([f"{_NOUNS} & {_NUMERALS}", _NO_CONFIGS])
 def counts(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     for tally in _TALLY.finditer(text, reading.body) if "put" in text else ():
@@ -76,6 +84,25 @@ def counts(reading: Reading) -> Iterator[Claim]:
         if not reading.is_about_another(tally.start()):
             holds = number(tally["count"] or tally["value"] or "1") in actual
             yield decided("number", tally.span(), tally[0], holds, f"there are {actual[0]} as inserted")
+    if (found := _NO_CONFIGS.search(text)) and not reading.is_about_another(found.start()):
+        others = [
+            name
+            for name in reading.names.configs
+            if name not in [each.config.name for each in reading.configs() if each.config]
+        ]
+        others = [name for name in others if reading.names.configs[name] != reading.names.sampling_time]
+        yield decided(
+            "number",
+            found.span(),
+            "it has no other config",
+            not others,
+            f"it has {', '.join(others) or 'none'}",
+        )
+    if (found := _OPTIONAL.search(text)) and not reading.is_about_another(found.start()):
+        side = "out" if found["side"] == "output" else "in"
+        optional = sum(bool(each.enabled_when) for each in reading.block.ports if each.direction == side)
+        stated = 0 if found["count"] == "none" else number(found["count"])
+        yield decided("number", found.span(), found[0], stated == optional, f"{optional} are")
     for found in _COUNT.finditer(text, reading.body):
         count = {"no": 0.0, "a single": 1.0, "a pair of": 2.0}.get(found["count"])
         count = number(found["count"]) if count is None else count
@@ -120,7 +147,7 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
     block, noun, sort = reading.block, re.sub("(?<=ss)es$|(?<!s)s$", "", found["noun"]), found["sort"]
     if noun in ("input", "output", "port"):
         if re.match(
-            r" (?:\w+s\b(?<!has)(?<!is)|for each|of each|until|before|at|on|per|when|while)",
+            r" (?:\w+s\b(?<!has)(?<!is)|for each|of each|until|before|at(?! all)|on|per|when|while)",
             reading.lower[found.end() :],
         ) and not (found["ports"] or DEFAULT.match(reading.lower, found.end() + 1)):
             return ()
@@ -158,10 +185,12 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
         if signals:
             fixed = [shape for shape in signals[-1].shapes if all(isinstance(size, int) for size in shape)]
             return [int(shape[1]) * (1 if noun == "column" else int(shape[0])) for shape in fixed]
-    if len(noun) > 2 and (config := _chooser(reading, noun, found)):
+    if len(noun) > 2 and found["count"] != "no" and (config := _chooser(reading, noun, found)):
         is_an_output = reading.names.place(found["noun"], "out") and not _OFFERS.search(reading.lower)
         return () if is_an_output else [len(config.choices)]
-    if noun in ("parameter", "config", "setting"):
+    if noun in ("parameter", "config", "setting") and not (
+        found["count"] == "no" and reading.lower[found.end() :].strip(".")
+    ):
         return [len(block.configs), len(block.configs) - bool(reading.names.sampling_time)]
     return ()
 

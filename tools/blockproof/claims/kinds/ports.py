@@ -40,16 +40,9 @@ _LAST_ITEM = Pattern(r"(?: (?:port|input|output)s?)*(?:[.,;]|$| (?:and|when|if|o
 _ONE_EACH = Pattern(r"one port for each of ")
 
 
-@recogniser(
-    "get see present appear shown exist availab visible expose add enabl show reveal creat bring "
-    "gives absent hid remov disappear always optional mandatory required port control toggle govern activat "
-    "provide turn switch "
-    "permanent compulsory disabled default"
-)
+@recogniser([_PRESENT, _ALWAYS, _ONE_EACH])
 def ports(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
-    if not (_PRESENT.search(text) or "port for each" in text or _ALWAYS.search(text)):
-        return
     verb = _ALWAYS.search(text, reading.body) or _PRESENT.search(text, reading.body)
     start, end = _clause_of(reading, verb.start()) if verb else (reading.body, len(text))
     named = [

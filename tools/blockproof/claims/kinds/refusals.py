@@ -20,11 +20,16 @@ from blockproof.claims.wording import BELOW, NUMBER, number, phrases, shown
 from blockproof.manifest import Configs
 from blockproof.signals import Matrix
 
+_STRANGE_CONFIG = (
+    r"(?:unknown|unrecogni[sz]ed|misspel\w+|mistyped|stray|unexpected|extra|typo in an?) (?:config|parameter|"
+    r"setting|option)\w*|"
+    r"(?:config|parameter|setting|option)\w* (?:\w+ ){0,4}(?:not|\w+n't) (?:know|recogni[sz]e|have(?! a)|exist)"
+)
 _GENERAL: list[tuple[str, str]] = [
     (
         "unknown",
         r"(?:config|parameter)\w* (?:name )?(?:that )?is not (?:one of|among|listed|recogni|"
-        r"known)\w*(?: those above)?|(?:unknown|unrecogni[sz]ed|misspel\w+) (?:config|parameter)\w*",
+        r"known)\w*(?: those above)?|" + _STRANGE_CONFIG,
     ),
     (
         "value",
@@ -32,7 +37,9 @@ _GENERAL: list[tuple[str, str]] = [
     ),
     (
         "unwired",
-        r"(?:not|never)(?: be| need to be| have to be)? (?:wired|connected)|un(?:wired|connected)|disconnected",
+        r"(?:not|never|n't)(?: be| need to be| have to be)? (?:wired|connected)|un(?:wired|connected)|disconnected|"
+        r"(?:left|leave \w+(?: \w+){0,2}) (?:open|dangling|floating|hanging)|nothing (?:is )?(?:wired|connected|"
+        r"plugged)",
     ),
     (
         "rows",
@@ -49,7 +56,8 @@ _GENERAL: list[tuple[str, str]] = [
     ),
     (
         "shape",
-        r"does not have the (?:given|stated|right|required) shape|has (?:the wrong|another|a different) shape",
+        r"does not have the (?:given|stated|right|required) shape|"
+        r"(?:has|of|with) (?:the wrong|another|a different) (?:shape|size)|mis-?(?:sized|shapen)",
     ),
 ]
 _GENERAL_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern in _GENERAL))
@@ -58,7 +66,7 @@ _MAY = phrases(
     r"(?:nan|missing|inf|negative|zero|non-|un(?:wired|connected)|disconnected|fractional|different num))|"
     r"(?:may|can) be (?:fed|wired|connected|passed|sent|applied) (?:in)?to|"
     r"\b(?:need not|do(?:es)? not (?:need|have) to) (?:have the same|be (?:connected|wired))|"
-    r"(?:unknown|unrecogni[sz]ed|misspel\w+) (?:config|parameter)[\w ]* ignored"
+    rf"(?:{_STRANGE_CONFIG})[\w ]* (?:ignored|dropped|skipped|passed over|discarded)"
 )
 _MUST = Pattern(
     r"(?: (?:input|values?|port|signal))* (?:must|ha(?:s|ve) to|needs? to|"

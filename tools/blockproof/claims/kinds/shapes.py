@@ -17,9 +17,9 @@ _SHAPE = Pattern(
     rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?: by |-by-| ?× ?| x |(?<=\d)x){_SIZE}\b"
 )
 _FORM = Pattern(
-    r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply)? (?:an?|"
+    r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply| still| only)* (?:an?|"
     rf"one) (?:single )?(?:(?:(?P<length>{NUMBER})|[a-z])-element )?(?P<form>scalar|row|column|vector|"
-    r"number\b(?= ?[.,]))(?! (?:of distinct|or|for each)\b)"
+    r"(?:number|value)\b(?= ?[.,]))(?! (?:of distinct|or|for each)\b)"
 )
 _ONE_PER = Pattern(
     r"\b(?:(?:one|an?|a separate) (?P<axis>row|column|entry|element|value|number|flag|code|\w+(?= per))"
@@ -37,6 +37,7 @@ _LONG = Pattern(
     r"\blength (?P<length>[B-HJ-Zn])(?=[.,;]|$)"
 )
 _SAME_SHAPE = Pattern(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
+_ANY_SIZE = Pattern(r"\b(?:[nA-HJ-Z] [a-z]+s|several|many|multiple|whatever|regardless|however|even)\b")
 _CONDITIONAL = Pattern(
     r"\b(?:when|if|for(?! each| every)|^with|with(?= [\w ]+ (?:on|off|set)\b)|unless|by default|without)\b"
 )
@@ -155,12 +156,15 @@ def _shape_claim(
     # "Two columns" is right of [n,K] where K can only be 2, as it is when inserted.
     inserted = reading.block.fixed_symbols()
     is_one_case = bool(_CONDITIONAL.search(reading.lower))
+    is_of_any_size = bool(_ANY_SIZE.search(reading.text))
 
     def fits(stated: int | str, actual: int | str) -> bool:
         if exactly:
             return stated == actual
         if isinstance(stated, int):
-            return stated in (actual, inserted.get(str(actual))) or (is_one_case and isinstance(actual, str))
+            return stated in (actual, inserted.get(str(actual))) or (
+                is_one_case and isinstance(actual, str) and not is_of_any_size
+            )
         return (
             stated == "*"
             or stated.lower() == str(actual).lower()

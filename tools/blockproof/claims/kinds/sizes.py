@@ -11,7 +11,9 @@ from blockproof.claims.bench import Bench, Outputs, Probe, judged, series, untes
 from blockproof.claims.expressions import Expression, evaluate, expression, find_formulas
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.sentences import Span
 from blockproof.claims.subjects import size_symbols
+from blockproof.claims.terms import meaning
 from blockproof.claims.variations import of_steps
 from blockproof.claims.wording import is_negated, shown
 from blockproof.manifest import Configs
@@ -22,28 +24,26 @@ _ONE_PER = Pattern(
 )
 
 
-@recogniser(["- − / ^ + × ·", _ONE_PER], needs="run")
+@recogniser(["- − / ^ + × · =", _ONE_PER], needs="run")
 def sizes(reading: Reading) -> Iterator[Claim]:
     symbols = reading.block.symbols
     if not symbols or reading.body or not reading.is_plain(len(reading.text) - 1):
         return
-    said = [
-        (each.span, each.right, found[1])
-        for each in find_formulas(reading.text, symbols.__contains__)
-        if not each.left
-        and each.right.symbols
-        and all(symbol.name in symbols for symbol in each.right.symbols)
-        if (found := _NOUN.match(reading.lower, each.span[1]))
-    ]
+    said: list[tuple[Span, Expression, set[str]]] = []
+    for each in find_formulas(reading.text, symbols.__contains__):
+        if each.right.symbols and all(symbol.name in symbols for symbol in each.right.symbols):
+            if each.left and not meaning(reading.names, each.left.name):
+                said.append((each.span, each.right, {each.left.name}))
+            elif not each.left and (found := _NOUN.match(reading.lower, each.span[1])):
+                said.append((each.span, each.right, size_symbols(reading.names, found[1])))
     if reading.setting and (found := _ONE_PER.search(reading.lower)):
         for size in size_symbols(reading.names, found["other"]) & symbols.keys():
-            said.append(
-                (found.span(), expression(f"{size}*({size}-1)/2" if found["pair"] else size), found["noun"])
-            )
-    for span, formula, noun in said:
-        for counted in size_symbols(reading.names, noun) if not is_negated(reading.lower, span[0]) else ():
-            words = f"the {noun} number {reading.text[slice(*span)]}"
-            yield Claim("formula", span, words, partial(_is_sized, counted, formula, reading.setting))
+            formula = expression(f"{size}*({size}-1)/2" if found["pair"] else size)
+            said.append((found.span(), formula, size_symbols(reading.names, found["noun"])))
+    for span, formula, counted in said:
+        for size in sorted(counted) if not is_negated(reading.lower, span[0]) else ():
+            words = f"{size} follows {reading.text[slice(*span)]}"
+            yield Claim("formula", span, words, partial(_is_sized, size, formula, reading.setting))
 
 
 def _is_sized(counted: str, formula: Expression, setting: Configs, bench: Bench) -> Probe:
