@@ -1,5 +1,6 @@
 """The probes that work a formula out over a run."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,20 +30,20 @@ from blockproof.claims.variations import negated, of_steps, with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import shown
 from blockproof.manifest import Config, Configs
-from blockproof.signals import Array, Bus
+from blockproof.signals import Array, matrices
 
 _TIME = "t"
 
 
 @dataclass(frozen=True)
 class Equation:
-    """It ``is_qualified`` by words that no probe can follow, such as "without standardizing"."""
+    """``proviso`` is its sentence, if that has a condition which a rig may not meet: "without standardizing"."""
 
     left: Symbol
     right: Expression
     definitions: Mapping[str, Expression]
     setting: Configs
-    is_qualified: bool = False
+    proviso: str = ""
 
 
 def copies(copy: Place, source: Place, bench: Bench, *, at_first: bool = False) -> Probe:
@@ -79,7 +80,7 @@ def follows_one(readings: Sequence[Equation], bench: Bench) -> Probe:
     """Words that can be read in several ways are right if one reading is."""
     judgements = []
     for equation in readings:
-        for is_bare in (False, True)[: 1 + equation.is_qualified]:
+        for is_bare in (False, True)[: 1 + bool(equation.proviso)]:
             try:
                 judgements.append((yield from _follows(equation, bench, is_bare=is_bare)))
             except Unexercised:
@@ -90,14 +91,33 @@ def follows_one(readings: Sequence[Equation], bench: Bench) -> Probe:
     return judgements[0]
 
 
-def _bare(job: Job, meanings: Mapping[str, Meaning], bench: Bench) -> Job:
-    """With zeros in each number on a bus that the formula leaves out, since its qualification may rule those out."""
-    for place in bench.names.places:
-        bus = job.inputs.get(place.port.name)
-        is_there = isinstance(bus, Bus) and place.field in bus.fields and place.port.direction == "in"
-        if is_there and place.type == "double" and place not in meanings.values():
+def without_ruled_out(job: Job, text: str, bench: Bench) -> Job:
+    """With 0 in each code on a bus that the text rules out, as "with no transform" does ScoreTransform."""
+    for place in _fields(job, bench):
+        word = re.findall("[A-Z]?[^A-Z]*", place.name)[-2].lower()
+        if place.type == "uint16" and re.search(
+            rf"\b(?:(?:no|without|before) (?:\w+ ){{0,2}}|un){re.escape(word)}", text
+        ):
             job = with_value(job, place, range(job.steps), 0)
     return job
+
+
+def _fields(job: Job, bench: Bench) -> list[Place]:
+    fed = matrices(job.inputs)
+    return [
+        each for each in bench.names.places if each.field and each.port.direction == "in" and each.path in fed
+    ]
+
+
+def _bare(job: Job, equation: Equation, meanings: Mapping[str, Meaning], bench: Bench) -> Job:
+    """The job that is likeliest to meet a proviso. A formula on a bus's numbers gets zeros in those it leaves out."""
+    if "default" in equation.proviso:
+        job = bench.changed(job, {**bench.default_numbers, **equation.setting})
+    fields = [each for each in _fields(job, bench) if each.type == "double"]
+    left_out = [each for each in fields if each not in meanings.values()]
+    for place in left_out if left_out != fields else ():
+        job = with_value(job, place, range(job.steps), 0)
+    return without_ruled_out(job, equation.proviso, bench)
 
 
 def _follows(equation: Equation, bench: Bench, *, is_bare: bool) -> Probe:
@@ -112,8 +132,8 @@ def _follows(equation: Equation, bench: Bench, *, is_bare: bool) -> Probe:
         _varied(job, equation, meanings, bench)
         for job in bench.jobs(usual | switched | dict(equation.setting))
     ]
-    if is_bare and any(isinstance(each, Place) and each.field for each in meanings.values()):
-        jobs = [_bare(job, meanings, bench) for job in jobs]
+    if is_bare:
+        jobs = [_bare(job, equation, meanings, bench) for job in jobs]
     if len(names.inputs) == 1 and names.inputs[0].type != "bus":
         # On a rig that stays above zero, |u| could pass for u.
         jobs += [negated(job) for job in jobs]

@@ -52,6 +52,9 @@ def formulas_in(reading: Reading) -> list[Formula]:
     if not _MATHEMATICS.search(reading.text, reading.body) or _MARKUP.search(reading.text):
         return []
     text = " " * reading.body + reading.text[reading.body :]
+    for start, end in (each.span for each in reading.choices if not each.value[0].isalnum()):
+        # The ">" of "with >, …" is a choice, and no part of a formula.
+        text = text[:start] + " " * (end - start) + text[end:]
     phrases = [
         ((m.start, m.end), m.config.name)
         for m in reading.configs()
@@ -127,7 +130,7 @@ def equations_in_words(reading: Reading, left: str, span: Span) -> list[Equation
         definitions[name := f"operand{index}"] = operands[first, last]
         phrase, at = f"{phrase}{reading.lower[at:first]}{{{name}}}", last
     return [
-        Equation(Symbol(left), expression(each), definitions, reading.supposed, reading.is_conditional)
+        Equation(Symbol(left), expression(each), definitions, reading.supposed, reading.proviso)
         for each in readings(phrase + reading.lower[at : span[1]])
     ]
 

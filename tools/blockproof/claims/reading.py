@@ -43,6 +43,7 @@ _GIVEN = Pattern(
     rf" (?:is |at |of |= |set to |left )+(?:(?P<number>{NUMBER})(?=[,;]| and)|empty|unset|alone|its default)"
 )
 _LEFT = re.compile(r"\b(?:empty|no|(?:without|absent|lacking)(?: an?y?)?|default) $")
+_OWNED = re.compile(r"\b(?:of|from) (?:\w+ ){1,4}$")
 _JUST_AFTER = re.compile(r" ?(?:is |are |=|set |to |switched |turned |at |of )* ?[\"'“]?")
 _CONDITION = Pattern(
     r"\b(?:when(?:ever)?|if|unless|until|till|before|while|during|once|after|except|otherwise|"
@@ -196,6 +197,10 @@ class Reading:
             bool(self.setting) and conditions[:1] not in (["until"], ["before"], ["unless"])
         )
 
+    @property
+    def proviso(self) -> str:
+        return self.lower if self.is_conditional or re.search(r"^un\w+ed,|default", self.lower) else ""
+
     def is_plain(self, position: int) -> bool:
         """Whether what is said at ``position`` is said of this block, at all times."""
         return not (self.is_conditional or self.is_about_another(position))
@@ -249,7 +254,9 @@ class Reading:
         return bool(
             self.sentence.section == BRIDGE
             or _ELSEWHERE.search(self.lower, start, position)
-            or (named and named[1] not in self.block.title)
+            or (
+                named and named[1] not in self.block.title and not _OWNED.search(self.lower, 0, named.start())
+            )
         )
 
 

@@ -29,6 +29,7 @@ from blockproof.claims.kinds import (  # noqa: F401
     shapes,
     sizes,
     state,
+    substitutions,
     summaries,
     timing,
     trends,

@@ -118,7 +118,11 @@ def bridge(reading: Reading) -> Iterator[Claim]:
         return
     cuts = [0, *(at for found in _CLAUSE_END.finditer(text) for at in found.span()), len(text.rstrip("."))]
     for span in list(pairwise(cuts))[::2]:
-        configs = [each for each in reading.configs() if span[0] <= each.start < span[1]]
+        configs = [
+            each
+            for each in reading.configs()
+            if span[0] <= each.start < span[1] and _is_a_name(reading, each)
+        ]
         # In "Operator is passed as Operator", the second is Simulink's name.
         configs = [each for at, each in enumerate(configs) if not at or each.config != configs[at - 1].config]
         for mention, following in zip(configs, [*configs[1:], None], strict=False):
@@ -136,6 +140,15 @@ def bridge(reading: Reading) -> Iterator[Claim]:
         has = reading.block.bridge.sample_time_parameter
         seen = f"its sample time parameter is {has or 'absent'}"
         yield decided("bridge", found.span(), found[0], bool(has) != (found["no"] == "no"), seen)
+
+
+def _is_a_name(reading: Reading, mention: Mention) -> bool:
+    """ "The same learner" does not name the config Learner, but "the learner setting" does."""
+    return (
+        not reading.text[mention.start : mention.end].isalpha()
+        or reading.text[mention.start].isupper()
+        or reading.lower.startswith((" param", " config", " setting"), mention.end)
+    )
 
 
 def _is_denied(words: str) -> bool:
@@ -248,7 +261,7 @@ def _counterpart(reading: Reading, span: Span) -> Iterator[Claim]:
 
 
 def _any_support(reading: Reading, span: Span) -> Iterator[Claim]:
-    words = reading.lower[slice(*span)]
+    words = re.sub(_FULLY.pattern, "", reading.lower[slice(*span)])
     is_native = _NATIVE.search(words) and _BECOMES.search(words)
     if is_native or (
         _is_about_the_block(words)

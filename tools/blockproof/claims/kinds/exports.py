@@ -63,7 +63,7 @@ _EXPORTING = Pattern(
     r"back-?end|\bcodegen|synthesis|simulation[- ]only|"
     r"^(?:it|th(?:e|is) block) (?:\w+ ){0,3}(?:compile[sd]?|translate[sd]?|deploy(?:s|ed)?) (?:in)?to\b|"
     r"(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\+\+|\bc) (?:code|source|version|"
-    r"port|users)\b|"
+    r"port|users|output)\b|"
     r"(?:have it|get it|available|comes|ships|written out|offered|ported|turned|produced) (?:as|in|to|into|for) "
     r"(?:plc |system)?(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\b)|"
     r"\b(?:onto|on|to) (?:an? )?(?:fpga|plc)|"

@@ -109,7 +109,7 @@ def displayed(reading: Reading) -> Iterator[Claim]:
                 formula.right,
                 {name: each.right for name, each in definitions.items()},
                 setting,
-                reading.is_conditional,
+                reading.proviso,
             )
             used = {each.name for each in formula.right.symbols}
             spans = [

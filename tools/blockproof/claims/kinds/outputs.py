@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from blockproof.claims.bench import Bench, Probe, Unexercised, completed, judged, settled
+from blockproof.claims.equations import without_ruled_out
 from blockproof.claims.naming import legend, legend_of
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.terms import own_series, warm_steps
-from blockproof.claims.variations import with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, VALUE, is_negated, number, shown
 from blockproof.signals import Array
@@ -107,17 +107,9 @@ def _breaks(found: re.Match[str], by_column: bool, values: Array) -> Array:
 
 def _always(place: Place, found: re.Match[str], reading: Reading, bench: Bench) -> Probe:
     """Some rigs may have what a condition rules out, so under one it is enough that one rig bears the claim out."""
-    jobs, count, faults = bench.jobs(reading.setting, place), 0, []
-    jobs, is_open = jobs[:1] if "default" in reading.lower else jobs, bool(_RULED_OUT.search(reading.lower))
-    for field in bench.names.places:
-        # "With no score transform" speaks of the bus's ScoreTransform.
-        words = " ?".join(map(re.escape, re.findall("[A-Z]?[^A-Z]+", field.field or ""))).lower()
-        if (
-            words
-            and field.port.direction == "in"
-            and re.search(rf"\b(?:no|without(?: an?y?)?) {words}", reading.lower)
-        ):
-            jobs, is_open = [with_value(job, field, range(job.steps), 0) for job in jobs], False
+    usual = bench.jobs(reading.setting, place)[: 1 if "default" in reading.lower else None]
+    jobs, count, faults = [without_ruled_out(job, reading.lower, bench) for job in usual], 0, []
+    is_open = found["opposite"] or (_RULED_OUT.search(reading.lower) and jobs[0] is usual[0])
     for job, outputs in zip(jobs, (yield from completed(*jobs)), strict=True):
         values = own_series(job, outputs, place)
         # A number may have a placeholder until the block is warm, but a flag has none.
