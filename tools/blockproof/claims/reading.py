@@ -168,6 +168,8 @@ class Reading:
             if choice.value.lower() in _EVERYDAY or not choice.value[:3].isalpha() or len(choice.value) < 3:
                 if not choice.value[0].isalpha() and _CHOOSING.search(self.lower, 0, choice.span[0]):
                     return True
+                if self.lower[choice.span[0] - 1 : choice.span[0]].isalpha():
+                    return False
                 return any(_JUST_AFTER.fullmatch(self.lower, end, choice.span[0]) for end in ends) or (
                     any(end - choice.span[1] - 1 == len(choice.config.name) for end in ends)
                 )
