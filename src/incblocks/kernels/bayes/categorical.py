@@ -12,8 +12,9 @@ from incblocks.kernels.bayes.levels import (
 from incblocks.kernels.bayes.posterior import density_factor, log_densities
 from incblocks.kernels.classes import Classes
 from incblocks.kernels.classifier import learn_row
-from incblocks.kernels.elementary import VECTOR, log_of_ordinary
+from incblocks.kernels.elementary import LOG_2
 from incblocks.kernels.runtime.marks import implements, inline_kernel
+from incblocks.kernels.runtime.primitives import binary_exponent, power_of_two
 from incblocks.kernels.runtime.records import Floats
 
 
@@ -61,7 +62,7 @@ def is_fitted(categories: Categories, level: int) -> bool:
 
 
 @inline_kernel
-def multiply_for_one(categories: Categories, k: int, start: int, stop: int, place: int) -> None:
+def multiply_for_one(categories: Categories, k: int, start: int, stop: int) -> None:
     """Class k's probability of the row's levels of these predictors."""
     numerator = 1.0
     denominator = 1.0
@@ -70,11 +71,11 @@ def multiply_for_one(categories: Categories, k: int, start: int, stop: int, plac
         if is_fitted(categories, level):
             numerator *= smoothed_rows(categories, level, k, categories.rows_per_weight[k])
             denominator *= float(categories.levels_seen[c]) + categories.rows[k]
-    categories.ratios[place] = numerator / denominator
+    categories.ratios[k] = numerator / denominator
 
 
 @inline_kernel
-def multiply_for_four(categories: Categories, k: int, start: int, stop: int, place: int) -> None:
+def multiply_for_four(categories: Categories, k: int, start: int, stop: int) -> None:
     """The same for four classes from k on, which share a vector."""
     numerator0 = 1.0
     numerator1 = 1.0
@@ -96,24 +97,26 @@ def multiply_for_four(categories: Categories, k: int, start: int, stop: int, pla
             denominator1 *= seen + categories.rows[k + 1]
             denominator2 *= seen + categories.rows[k + 2]
             denominator3 *= seen + categories.rows[k + 3]
-    categories.ratios[place] = numerator0 / denominator0
-    categories.ratios[place + 1] = numerator1 / denominator1
-    categories.ratios[place + 2] = numerator2 / denominator2
-    categories.ratios[place + 3] = numerator3 / denominator3
+    categories.ratios[k] = numerator0 / denominator0
+    categories.ratios[k + 1] = numerator1 / denominator1
+    categories.ratios[k + 2] = numerator2 / denominator2
+    categories.ratios[k + 3] = numerator3 / denominator3
 
 
 @inline_kernel
-def take_logs(ratios: Floats, count: int) -> None:
-    padded = (count + VECTOR - 1) // VECTOR * VECTOR
-    for place in range(padded):
-        ratios[place] = log_of_ordinary(ratios[place] if place < count else 1.0)
+def fold_ratios(categories: Categories, count: int) -> None:
+    for k in range(count):
+        product = categories.factors[k] * categories.ratios[k]
+        exponent = binary_exponent(product) + 1
+        categories.factors[k] = product * power_of_two(-exponent)
+        categories.twos[k] += exponent
 
 
 @implements(log_densities, Categories)
 def mixed_log_densities(
     categories: Categories, classes: Classes, x: Floats, i: int, densities: Floats
 ) -> None:
-    """The levels' probabilities are multiplied, which is far cheaper than adding their logarithms."""
+    """The levels' probabilities are multiplied, and kept as a factor and a power of two, which needs no logarithm."""
     count = classes.count
     if categories.num_normal > 0:
         gather_normal_row(categories, x, i)
@@ -121,6 +124,8 @@ def mixed_log_densities(
     for k in range(count):
         categories.rows[k] = float(classes.class_rows[k])
         categories.rows_per_weight[k] = rows_per_weight(classes, k)
+        categories.factors[k] = 1.0
+        categories.twos[k] = 0
     take_row(categories, x, i)
     if not find_coded_levels(categories):
         for c in range(categories.num_categorical):
@@ -130,17 +135,16 @@ def mixed_log_densities(
         start = run * FACTORS_AT_ONCE
         stop = min(start + FACTORS_AT_ONCE, categories.num_categorical)
         for group in range(count // 4):
-            multiply_for_four(categories, 4 * group, start, stop, run * count + 4 * group)
+            multiply_for_four(categories, 4 * group, start, stop)
         for k in range(count // 4 * 4, count):
-            multiply_for_one(categories, k, start, stop, run * count + k)
-    take_logs(categories.ratios, runs * count)
+            multiply_for_one(categories, k, start, stop)
+        fold_ratios(categories, count)
     for k in range(count):
-        density = densities[k] if categories.num_normal > 0 else 0.0
-        for run in range(runs):
-            density += categories.ratios[run * count + k]
-        densities[k] = density
+        of_normals = densities[k] if categories.num_normal > 0 else 0.0
+        densities[k] = of_normals + float(categories.twos[k]) * LOG_2
 
 
 @implements(density_factor, Categories)
 def mixed_density_factor(categories: Categories, k: int) -> float:
-    return density_factor(categories.normals, k) if categories.num_normal > 0 else 1.0
+    of_normals = density_factor(categories.normals, k) if categories.num_normal > 0 else 1.0
+    return float(of_normals * categories.factors[k])

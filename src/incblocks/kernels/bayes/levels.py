@@ -7,7 +7,6 @@ with it; until then it counts as unknown.
 
 from incblocks.kernels.bayes.normal import Normals
 from incblocks.kernels.classifier import make_room
-from incblocks.kernels.elementary import VECTOR
 from incblocks.kernels.rows import weight_of
 from incblocks.kernels.runtime.marks import implements, inline_kernel, kernel
 from incblocks.kernels.runtime.primitives import binary_exponent, floor, power_of_two
@@ -30,7 +29,6 @@ class Categories(Record):
     level_capacity: int = option()
     # More than the capacity, so that a search always ends at an empty slot.
     num_slots: int = option()
-    num_ratios: int = option()
     categorical_columns: Ints = option("num_categorical")
     normal_columns: Ints = option("num_normal")
     normals: Normals = part()
@@ -50,13 +48,10 @@ class Categories(Record):
     normal_row: Floats = scratch(1, "num_normal")
     rows: Floats = scratch("num_classes")
     rows_per_weight: Floats = scratch("num_classes")
-    # Each class's product of probabilities, for each run of predictors.
-    ratios: Floats = scratch("num_ratios")
-
-
-def count_ratios(num_categorical: int, num_classes: int) -> int:
-    """With spare places, to fill whole vectors."""
-    return -(-num_categorical // FACTORS_AT_ONCE) * num_classes + VECTOR - 1
+    # Each class's probability of the levels of one run of predictors; and of all so far, as factor × 2^twos.
+    ratios: Floats = scratch("num_classes")
+    factors: Floats = scratch("num_classes")
+    twos: Ints = scratch("num_classes")
 
 
 @inline_kernel

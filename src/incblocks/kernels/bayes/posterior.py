@@ -37,7 +37,7 @@ def log_densities(distribution: Any, classes: Classes, x: Floats, i: int, densit
 
 @generic
 def density_factor(distribution: Any, k: int) -> float:
-    """A factor of class k's density, from 1/2 to 1, that is cheaper to multiply by than to take the log of."""
+    """A factor of class k's density, from 1/4 to 1, that is cheaper to multiply by than to take the log of."""
     return 1.0
 
 
@@ -77,7 +77,7 @@ def posterior(bayes: NaiveBayes, classes: Classes, x: Floats, i: int, scores: Fl
         peak = scores[k] if scores[k] > peak else peak
     if peak == -INFINITY:
         return False
-    # Measured from the peak, one density is at least 1/2, so far from the data the sum still cannot underflow.
+    # Measured from the peak, one density is at least 1/4, so far from the data the sum still cannot underflow.
     # Into the spare places too: one whole vector of exponentials costs less than three single ones.
     for k in range(min(scores.shape[0], (classes.count + VECTOR - 1) // VECTOR * VECTOR)):
         scores[k] = exp(scores[k] - peak)

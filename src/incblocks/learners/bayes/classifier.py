@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from incblocks.errors import OptionError
 from incblocks.kernels.bayes.categorical import level_probability
-from incblocks.kernels.bayes.levels import Categories, count_ratios
+from incblocks.kernels.bayes.levels import Categories
 from incblocks.kernels.bayes.multinomial import Multinomial, token_probabilities
 from incblocks.kernels.bayes.normal import NormalDensity, Normals
 from incblocks.kernels.bayes.posterior import NaiveBayes, log_probabilities
@@ -111,7 +111,6 @@ class NaiveBayesClassifier(PosteriorClassifier, learner=True):
             "num_normal": width - len(categorical),
             "level_capacity": capacity,
             "num_slots": 2 * capacity + 1,
-            "num_ratios": count_ratios(len(categorical), self.max_num_classes),
         }
         bytes_taken += Normals.bytes_needed(sizes) + NormalDensity.bytes_needed(sizes)
         refuse_if_too_large(bytes_taken + (Categories.bytes_needed(table) if categorical else 0))
