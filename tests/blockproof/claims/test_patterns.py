@@ -34,7 +34,25 @@ def test_cues_begin_words_and_may_be_needed_together():
     assert [bool(bits & open_ways(text)) for text in texts] == [True, True, False, False]
 
 
-_ATOMS = st.sampled_from(["a", "b", "ab ", " c", "-", r"\.", "[ab|(]", r"\d", r"\b", "(?<=a)", "(?!b)"])
+_ATOMS = st.sampled_from(
+    [
+        r"(?<!\w)",
+        "[-+]",
+        "(?=b)",
+        "^",
+        "a",
+        "b",
+        "ab ",
+        " c",
+        "-",
+        r"\.",
+        "[ab|(]",
+        r"\d",
+        r"\b",
+        "(?<=a)",
+        "(?!b)",
+    ]
+)
 _SOURCES = st.recursive(
     _ATOMS,
     lambda inner: st.builds(
@@ -44,7 +62,7 @@ _SOURCES = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=400)
 @given(_SOURCES, st.lists(st.text("abc -.1", max_size=8), min_size=10, max_size=10))
 def test_any_pattern_finds_what_re_finds(source, texts):
     pattern = Pattern(source)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from operator import or_
 from zlib import crc32
 
-from blockproof.claims.patterns import Pattern, open_ways
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.sentences import Sentence
 from blockproof.claims.wording import NUMBER, content_words, folded, is_denial, number, stem
 from blockproof.description.model import BRIDGE, EXPORT, PARAMETERS, PORTS, SECTIONS
@@ -75,6 +75,9 @@ _PARTICLES = frozenset(
             "comes",
             "looks",
             "allow",
+            "rather",
+            "than",
+            "instead",
         ),
     )
 )
@@ -84,8 +87,7 @@ _SUBJECTS = {
     EXPORT: Pattern(r"\b(?:export|generated (?:code|source))"),
 }
 _ORDER = Pattern(
-    r"(?P<early>.+?)\b(?:before|ahead of|prior to|first|(?:and|,) (?:only )?then)\b(?P<late>.+)|"
-    r"(?P<later>.+?)\b(?:only )?after\b(?P<earlier>.+)"
+    r"\b(?:before|ahead of|prior to|first|(?<=and )then|(?<=only )then|(?<=, )then|(?P<after>after))\b"
 )
 _SIDES = {
     stem(word): (line, side)
@@ -96,6 +98,7 @@ _SIDES = {
 _NUMBER = re.compile(NUMBER)
 _CONDITION = re.compile(r"\b(?:when\w*|if|unless|until|while|once|except|otherwise|only|without)\b")
 _CLAUSE_END = re.compile(r"[;:]|, (?:and|so|but|as|because|since|which|whose)\b")
+_Order = tuple[frozenset[str], frozenset[str]]
 
 
 @dataclass(frozen=True)
@@ -124,10 +127,14 @@ class _Gist:
         return len(self.numbers) == len(other.numbers) and not differing and len(self.words) > 1
 
 
-def _stems(text: str) -> set[str]:
-    return {
-        _SAME.get(root := stem(word), root) for word in content_words(_NUMBER.sub(" ", text))
-    } - _PARTICLES
+@lru_cache(maxsize=2**16)
+def _stems_in(chunk: str) -> frozenset[str]:
+    words = content_words(_NUMBER.sub(" ", chunk))
+    return frozenset(_SAME.get(root := stem(word), root) for word in words) - _PARTICLES
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset().union(*map(_stems_in, text.split()))
 
 
 @lru_cache(maxsize=2**14)
@@ -173,16 +180,16 @@ def _signatures(sentence: Sentence) -> list[int]:
     return [reduce(or_, map(_signature, clause.split()), 0) for clause in _CLAUSE_END.split(sentence.text)]
 
 
-def _order(sentence: Sentence) -> tuple[set[str], set[str]] | None:
+def _order(sentence: Sentence) -> _Order | None:
     """The words of what it says comes first, and of what comes second."""
-    found = _ORDER.match(text) if _ORDER.bits & open_ways(text := folded(sentence.text)) else None
+    found = _ORDER.search(text := folded(sentence.text))
     if not found or is_denial(text):
         return None
-    early, late = _stems(found["early"] or found["earlier"]), _stems(found["late"] or found["later"])
+    early, late = [_stems(text[: found.start()]), _stems(text[found.end() :])][:: -1 if found["after"] else 1]
     return early - late, late - early
 
 
-def _are_reversed(one: tuple[set[str], set[str]], other: tuple[set[str], set[str]]) -> bool:
+def _are_reversed(one: _Order, other: _Order) -> bool:
     crossed = [one[0] & other[1], one[1] & other[0]]
     is_most = 2 * sum(map(len, crossed)) > len(one[0] | one[1]) or 2 * sum(map(len, crossed)) > len(
         other[0] | other[1]
@@ -195,15 +202,20 @@ def _opposed(
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """Few pairs are worth reading closely: those with the same words, and those where one has all of a denial's."""
     theirs = [(bits, each) for each in standing for bits in _signatures(each)] if doubted else []
-    denials, same = [pair for pair in theirs if pair[0] & 1], defaultdict(list)
+    denials, same = [pair for pair in theirs if pair[0] & 1 and pair[0].bit_count() > 2], defaultdict(list)
     for bits, each in theirs:
         same[bits | 1].append(each)
     for each in doubted:
         alike = []
         for own in _signatures(each):
-            alike += same.get(own | 1, ())
+            alike += same.get(own | 1, ()) if own > 1 or _SIDES.keys() & _stems(each.text) else ()
+            # A denial of a single word covers nothing else.
             alike += [other for bits, other in denials if bits & ~own == 1]
-            alike += [other for bits, other in theirs if own & ~bits == 1] if own & 1 else ()
+            alike += (
+                [other for bits, other in theirs if own & ~bits == 1]
+                if own & 1 and own.bit_count() > 2
+                else ()
+            )
         for other in alike:
             if any(gist.opposes(rival) for gist in _gists(each.text) for rival in _gists(other.text)):
                 yield each, other
@@ -226,10 +238,7 @@ def contradictions(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Se
     described = [each for each in sentences if each.part == "description" and each.section not in _DEPENDENT]
     yield from _opposed(banner, described)
     yield from _reordered(banner, described)
+    elsewhere = [(each, folded(each.text)) for each in (*described, *banner)]
     for section, subject in _SUBJECTS.items():
-        others = [
-            each
-            for each in (*described, *banner)
-            if each.section != section and subject.search(folded(each.text))
-        ]
+        others = [each for each, text in elsewhere if each.section != section and subject.search(text)]
         yield from _opposed(others, [each for each in sentences if each.section == section])

@@ -18,6 +18,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import takewhile
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from blockproof.claims.sentences import Span
@@ -49,6 +50,10 @@ class _Item:
     sign: str = ""
 
 
+_TAGS = attrgetter("tags")
+_NO_TAGS = frozenset[str]()
+
+
 class Words:
     """Some of a sentence's words, in order."""
 
@@ -56,7 +61,7 @@ class Words:
 
     def __init__(self, items: Iterable[Word] = ()) -> None:
         self.items = tuple(items)
-        self.tags: frozenset[str] = frozenset().union(*[each.tags for each in self.items])
+        self.tags: frozenset[str] = _NO_TAGS.union(*map(_TAGS, self.items))
 
     def __iter__(self) -> Iterator[Word]:
         return iter(self.items)
@@ -88,7 +93,10 @@ class Words:
         for pattern in patterns:
             items, required = _compiled(pattern)
             if not any(map(self.tags.isdisjoint, required)):
-                for start in range(len(self.items)):
+                opening = items[0].tags if items[0].least else None
+                for start, word in enumerate(self.items[:1] if items[0].sign == "^" else self.items):
+                    if opening and opening.isdisjoint(word.tags):
+                        continue
                     if (end := self._match(items, start)) is not None and end > start:
                         return Words(self.items[start:end])
         return _NONE
@@ -97,27 +105,31 @@ class Words:
         """Each word that has one of the tags."""
         wanted = _compiled(tags)[0][0].tags
         return (
-            _NONE if self.tags.isdisjoint(wanted) else Words(w for w in self if not wanted.isdisjoint(w.tags))
+            _NONE
+            if self.tags.isdisjoint(wanted)
+            else Words([w for w in self.items if not wanted.isdisjoint(w.tags)])
         )
 
     def before(self, other: "Words") -> "Words":
         start = other.span[0]
-        return Words(each for each in self if each.end <= start)
+        return Words([each for each in self.items if each.end <= start])
 
     def after(self, other: "Words") -> "Words":
         end = other.span[1]
-        return Words(each for each in self if each.start >= end)
+        return Words([each for each in self.items if each.start >= end])
 
     def without(self, other: "Words") -> "Words":
         starts = {each.start for each in other}
-        return Words(each for each in self if each.start not in starts) if starts else self
+        return Words([each for each in self.items if each.start not in starts]) if starts else self
 
     def within(self, span: Span) -> "Words":
-        return Words(each for each in self if each.start < span[1] and span[0] < each.end)
+        return Words([each for each in self.items if each.start < span[1] and span[0] < each.end])
 
     def merged(self, part: "Words", tags: Iterable[str], meaning: object = None) -> "Words":
         """With one word in place of several."""
-        return self.without(part) + Words([Word(*part.span, frozenset(tags), meaning)])
+        starts = {each.start for each in part.items}
+        kept = [each for each in self.items if each.start not in starts]
+        return Words(sorted([*kept, Word(*part.span, frozenset(tags), meaning)], key=attrgetter("start")))
 
     def _match(self, items: Sequence[_Item], at: int) -> int | None:
         if not items:

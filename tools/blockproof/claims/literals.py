@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 # One of these pieces must be there. A piece is in lower case, and has a space only at either end.
 Clause = frozenset[str]
@@ -11,45 +12,64 @@ Ways = list[list[Clause]]
 LONGEST = 10
 _ANYTHING: Ways = [[]]
 _TOKEN = re.compile(
-    r"(?P<open>\((?:\?(?:P<\w+>|<?[=!]|>|[-a-z]*:))?)|(?P<bar>\|)|"
-    r"(?:(?P<close>\))|(?P<text>(?:[^\\\[()|.^$*+?{](?![*+?{]))+|[^\\\[()|.^$]|\\\W)|"
+    r"(?:(?P<edge>\\b|\^|\(\?<!(?:\\w|\[\\w[^\]]*\])\)|\[[-+ ,]+\])|(?P<open>\((?:\?(?:P<\w+>|<?[=!]|>|[-a-z]*:))?+)|"
+    r"(?P<bar>\|)|(?P<close>\))|(?P<text>(?:[^\\\[()|.^$*+?{](?![*+?{]))+|[^\\\[()|.^$]|\\\W)|"
     r"(?P<digit>\\d)|\[\^?\]?(?:\\.|[^\]])*\]|\\(?:x..|u.{4}|U.{8}|N\{.*?\}|\d+|.)|.)"
     r"(?P<repeat>(?:[*+?]|\{[\d,]*\})[?+]?)?",
     re.DOTALL,
 )
+_NOT_UNDERSTOOD = re.compile(r"\(\?(?:[(#]|P=|[a-z]*x|[a-z]+\))")
 _PIECE = re.compile(r"(?=( \S+ ?|^\S+ ?))")
-_DIGIT = frozenset("0123456789")
 
 
 def ways_to_match(source: str) -> Ways:
     """It errs only by asking for too little. ``\\d`` is taken as an ASCII digit."""
     return (
         _ANYTHING
-        if re.search(r"\(\?(?:[(#]|P=|[a-z]*x|[a-z]+\))", source)
-        else _group(_TOKEN.finditer(source))[0]
+        if _NOT_UNDERSTOOD.search(source)
+        else _group(_TOKEN.finditer(source), opens_word=False).ways
     )
 
 
-def _group(tokens: Iterator[re.Match[str]]) -> tuple[Ways, bool]:
-    """Up to the closing bracket, with whether what follows that makes the group optional."""
+class _Group(NamedTuple):
+    """It ``ends_word`` if no letter or digit can come just before what follows it."""
+
+    ways: Ways
+    repeat: str
+    ends_word: bool
+
+
+def _group(tokens: Iterator[re.Match[str]], *, opens_word: bool) -> _Group:
+    """Up to the closing bracket. A word that is known to begin at some place is asked for with a space before it."""
     ways: Ways = []
     parts: list[Ways] = []
-    is_optional = False
+    is_between, ends_word, repeat = opens_word, True, ""
     for token in tokens:
-        is_optional = (token["repeat"] or "").startswith(("?", "*", "{0", "{,"))
+        repeat, text = token["repeat"] or "", (token["text"] or "").removeprefix("\\").lower()
         if token["close"]:
             break
         if token["bar"]:
-            ways, parts = ways + _in_turn(parts), []
-        elif token["open"]:
-            inner, is_optional = _group(tokens)
-            parts += [inner] * (not is_optional and not token["open"].endswith("!"))
-        elif token["text"] and not is_optional:
-            pieces = _PIECE.findall(token["text"].removeprefix("\\").lower())
-            parts.append([[frozenset([each[:LONGEST]]) for each in pieces]])
-        elif token["digit"] and not is_optional:
-            parts.append([[_DIGIT]])
-    return _either(ways + _in_turn(parts)), is_optional
+            ways, parts, ends_word, is_between = (
+                ways + _in_turn(parts),
+                [],
+                ends_word and is_between,
+                opens_word,
+            )
+            continue
+        needed, is_after = _ANYTHING, bool(token["edge"])
+        if opening := token["open"]:
+            needed, repeat, is_after = _group(tokens, opens_word=is_between and "<=" not in opening)
+            if opening.endswith(("!", "=")):
+                needed, is_after = _ANYTHING if opening[-1] == "!" else needed, is_between
+        elif text:
+            pieces = _PIECE.findall(" " * (is_between and text[0].isalnum()) + text)
+            needed, is_after = [[frozenset([each[:LONGEST]]) for each in pieces]], text[-1] == " "
+        elif token["digit"]:
+            needed = [[frozenset(" " * is_between + digit for digit in "0123456789")]]
+        is_optional = repeat.startswith(("?", "*", "{0", "{,"))
+        parts += [needed] * (not is_optional)
+        is_between = is_after and (is_between or not is_optional)
+    return _Group(_either(ways + _in_turn(parts)), repeat, ends_word and is_between)
 
 
 def _either(ways: Ways) -> Ways:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from blockproof.claims.reading import Reading
 from blockproof.claims.vocabulary import Vocabulary
@@ -28,6 +29,7 @@ _SAME = {
 }
 
 
+@lru_cache(maxsize=2**10)
 def _stems(text: str) -> set[str]:
     return {stem(word) for word in content_words(folded(text).replace("warm-up", "warmup").replace("_", " "))}
 

@@ -53,7 +53,6 @@ ABOVE = r"above|over|(?:greater|more|larger|bigger|higher|longer) than|exceed(?:
 BELOW = r"below|under|(?:less|fewer|smaller|lower|shorter) than|<(?![=-])"
 EMITTED = r"emitted|reported|returned|produced|shown|published|written|sent|delivered|presented"
 
-_FOLDS = str.maketrans("−’‑", "-'-")
 _NEGATION = re.compile(
     r"\b(?:not|never|no|none|nothing|neither|nor|cannot|without|rather than|instead of)\b|n't|"
     r"\bnon-(?=[\w-]*$)"  # "Non-" denies its own word alone: a non-negative integer is an integer.
@@ -100,9 +99,12 @@ def phrases(pattern: str) -> Pattern:
 def folded(text: str) -> str:
     """In lower case, with plain minus signs and apostrophes. Offsets stay as they were."""
     lower = text.lower()
-    return lower if text.isascii() else (lower if len(lower) == len(text) else text).translate(_FOLDS)
+    if text.isascii():
+        return lower
+    return (lower if len(lower) == len(text) else text).replace("−", "-").replace("‑", "-").replace("’", "'")
 
 
+@lru_cache(maxsize=2**10)
 def number(text: str) -> float:
     """What a match of `NUMBER` or `VALUE` stands for."""
     if "^" in text:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.trials import says_refused
+from blockproof.claims.vocabulary import Vocabulary
 from blockproof.claims.wording import is_negated, phrases
 from blockproof.description.model import PORTS
 from blockproof.manifest import Direction
@@ -60,6 +62,7 @@ _CHOICE_LIST = Pattern(
     + _ITEMS
 )
 _SET_TO = re.compile(r" (?:can be |may be |is )?(?:set )?to (?P<items>[\w-]+)\b")
+_SETTING = Pattern(r"\bset(?:ting)? (?:\w+ ){0,4}to |^the only ")
 _THE_ONLY = Pattern(r"the only (?:(?:available|supported) )?")
 _IS_ALL = Pattern(r"(?: available| supported| offered)? is [\w-]+\.?$")
 _ONE_CHOICE = Pattern(
@@ -149,10 +152,21 @@ def members(reading: Reading) -> Iterator[Claim]:
             yield decided("number", found.span(), f"its {found[0]}", listed <= actual, seen)
 
 
-@recogniser([_CHOICE_LIST, "set & to", "only & is"])
+@lru_cache(maxsize=2)
+def _choosers(names: Vocabulary) -> set[str]:
+    """The beginnings of the words in the names of the configs that have choices."""
+    return {
+        word[:5]
+        for each in names.block.configs
+        if each.choices
+        for word in re.split("[ _]", each.name.lower())
+    }
+
+
+@recogniser([_CHOICE_LIST, _SETTING])
 def offered(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
-    if not (_CHOICE_LIST.search(text) or re.search(r"\bset(?:ting)? (?:\w+ ){0,4}to |^the only", text)):
+    if not any(name in text for name in _choosers(reading.names)):
         return
     for each in reading.configs(loosely=True):
         config, listed = each.config, _CHOICE_LIST.match(text, each.end)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
+from blockproof.claims.vocabulary import Vocabulary
 from blockproof.claims.wording import NUMBER, is_negated, number, phrases
 from blockproof.description.model import EXPORT
 from blockproof.manifest import Config, Direction
@@ -47,8 +49,9 @@ _CHOICES = (
 )
 _NOUNS = (
     "input output port parameter config field target language element entries member signal column number component "
-    f"{' '.join(_CHOICES)} offer support choose select availab pick there has have among can"
+    + " ".join(_CHOICES)
 )
+_OFFERING = "offer support choose select availab pick there has have among can"
 _NUMERALS = (
     "one two three four five six seven eight nine ten eleven twelve "
     "dozen no single pair only sole 0 1 2 3 4 5 6 7 8 9"
@@ -74,7 +77,7 @@ _POSITION = Pattern(
 )
 
 
-@recogniser([f"{_NOUNS} & {_NUMERALS}", _NO_CONFIGS])
+@recogniser([f"{_NOUNS} {_OFFERING} & {_NUMERALS}", _NO_CONFIGS])
 def counts(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     for tally in _TALLY.finditer(text, reading.body) if "put" in text else ():
@@ -104,13 +107,16 @@ def counts(reading: Reading) -> Iterator[Claim]:
         stated = 0 if found["count"] == "none" else number(found["count"])
         yield decided("number", found.span(), found[0], stated == optional, f"{optional} are")
     for found in _COUNT.finditer(text, reading.body):
+        if _singular(found["noun"]) not in _countable(reading.names):
+            continue
         count = {"no": 0.0, "a single": 1.0, "a pair of": 2.0}.get(found["count"])
         count = number(found["count"]) if count is None else count
         before = text[: found.start()]
         if _BOUNDED.search(before[-12:]) and not before.endswith("exports to "):
             continue
         if (
-            (count < 2 and not (_HAS.search(before) and before))
+            (count < 2 and " per " in text[found.end() :])
+            or (count < 2 and not (_HAS.search(before) and before))
             or reading.is_about_another(found.start())
             or is_negated(text, found.start())
         ):
@@ -123,6 +129,17 @@ def counts(reading: Reading) -> Iterator[Claim]:
                 count in actual,
                 f"there are {' or '.join(map(str, sorted(set(actual))))}",
             )
+
+
+def _singular(noun: str) -> str:
+    return noun[:-2] if noun.endswith("sses") else noun if noun.endswith("ss") else noun.removesuffix("s")
+
+
+@lru_cache(maxsize=2)
+def _countable(names: Vocabulary) -> set[str]:
+    offering = [each for each in names.block.configs if each.choices]
+    words = (word for each in offering for word in (*each.name.split(), *names.about(each).split()[:3]))
+    return {*map(_singular, _NOUNS.split()), *(word.lower() for word in words if len(word) > 2)}
 
 
 def _chooser(reading: Reading, noun: str, found: re.Match[str]) -> Config | None:
@@ -144,7 +161,7 @@ def _chooser(reading: Reading, noun: str, found: re.Match[str]) -> Config | None
 
 def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
     """The counts that would be right."""
-    block, noun, sort = reading.block, re.sub("(?<=ss)es$|(?<!s)s$", "", found["noun"]), found["sort"]
+    block, noun, sort = reading.block, _singular(found["noun"]), found["sort"]
     if noun in ("input", "output", "port"):
         if re.match(
             r" (?:\w+s\b(?<!has)(?<!is)|for each|of each|until|before|at(?! all)|on|per|when|while)",
@@ -185,7 +202,7 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
         if signals:
             fixed = [shape for shape in signals[-1].shapes if all(isinstance(size, int) for size in shape)]
             return [int(shape[1]) * (1 if noun == "column" else int(shape[0])) for shape in fixed]
-    if len(noun) > 2 and found["count"] != "no" and (config := _chooser(reading, noun, found)):
+    if found["count"] != "no" and (config := _chooser(reading, noun, found)):
         is_an_output = reading.names.place(found["noun"], "out") and not _OFFERS.search(reading.lower)
         return () if is_an_output else [len(config.choices)]
     if noun in ("parameter", "config", "setting") and not (
@@ -206,6 +223,8 @@ def positions(reading: Reading) -> Iterator[Claim]:
             if _IS.fullmatch(text, found.end(), each.start) or _IS.fullmatch(text, each.end, found.start())
         ]
         for place in (place for each in beside[:1] for place in each.places[:1]):
+            if found["side"] and place.port.direction != found["side"][:-3]:
+                continue
             if found["side"]:
                 ports = reading.block.ports_for(
                     place.port.enabled_when, "in" if found["side"] == "input" else "out"

@@ -4,9 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from blockproof.claims.bench import Bench, Probe, agreement, completed, difference, judged, series, settled
+from blockproof.claims.bench import (
+    Bench,
+    Probe,
+    agreement,
+    completed,
+    difference,
+    judged,
+    series,
+    settled,
+    untested,
+)
 from blockproof.claims.patterns import Pattern
-from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
 from blockproof.claims.variations import with_value
 from blockproof.claims.vocabulary import Place
@@ -14,7 +24,8 @@ from blockproof.claims.wording import NUMBER, is_negated, number, phrases, shown
 from blockproof.manifest import display_condition
 
 _PRESENT = phrases(
-    r"\b(?:(?P<there>present|appears?|shown|exists?|available|visible|exposed|added|adds?|exposes|enables|"
+    r"\b(?:(?P<there>present|(?<=is )there|appears?|shown|exists?|available|visible|exposed|added|adds?|exposes|"
+    r"enables|"
     r"shows|reveals|creates|brings up|gives the block|to (?:get|see|show|expose|enable|reveal|obtain)|controls|"
     r"toggles|governs|activates|provides|enabled by|turns on|switches on)|absent|hidden|hides|removes?|"
     r"removed|disappears?)\b"
@@ -37,6 +48,11 @@ _JOINT = Pattern(
     r"(?:;|,? \b(?:and|but|yet|whereas|so|without)\b) (?:(?:the|an?) )?(?:(?:port|input|output) )?"
 )
 _LAST_ITEM = Pattern(r"(?: (?:port|input|output)s?)*(?:[.,;]|$| (?:and|when|if|only|with|to)\b)")
+_WHETHER = Pattern(r"whether or not|regardless|whatever|no matter|even (?:when|if|with)")
+_ADDED_SIDE = Pattern(
+    r"\b(?:adds?|gives(?: you| the block)?|exposes|creates|reveals|brings up|shows) (?:an?|one|another) "
+    r"(?:(?:extra|new|additional|more|second|third|further) )?(?P<side>in|out)put\b"
+)
 _ONE_EACH = Pattern(r"one port for each of ")
 
 
@@ -108,6 +124,8 @@ def ports(reading: Reading) -> Iterator[Claim]:
     )
     there = bool(found["there"]) != is_negated(text, found.start())
     is_right = config.name in actual and (actual[config.name] == value) == there
+    if there and _WHETHER.search(text):
+        is_right, value = not actual, "on or off"
     words = f"`{place.name}` is {'there' if there else 'absent'} when `{config.name}` is {value}"
     yield Claim(
         "effect",
@@ -115,6 +133,16 @@ def ports(reading: Reading) -> Iterator[Claim]:
         words,
         lambda _: judged(is_right, "the manifest", seen),
     )
+
+
+@recogniser([_ADDED_SIDE])
+def added_side(reading: Reading) -> Iterator[Claim]:
+    found = _ADDED_SIDE.search(reading.lower)
+    for config in (each.config for each in reading.configs() if each.config) if found else ():
+        sides = {each.direction for each in reading.block.ports if config.name in (each.enabled_when or {})}
+        if found and sides and not is_negated(reading.lower, found.start()):
+            words, seen = f"`{config.name}` adds an {found['side']}put", f"it adds an {min(sides)}put"
+            yield decided("effect", found.span(), words, found["side"] in sides, seen)
 
 
 def _clause_of(reading: Reading, verb: int) -> Span:
@@ -147,6 +175,8 @@ def _as_if(place: Place, value: float, bench: Bench) -> Probe:
         with_value(job, place, range(job.steps), value), bench.changed(job, off)
     )
     found = difference(series(fed), series(unfed), range(job.steps))
+    if not found and value != 1:
+        return untested("scaling every value alike may change nothing")
     return agreement(
         True, f"no `{place.name}`, beside one at {shown(value)}", found, "the runs were the same"
     )

@@ -14,8 +14,11 @@ from blockproof.manifest import Shape, display_shape
 
 _SIZE = r"(\d{1,6}|[A-Za-z]|rows|columns)"
 _SHAPE = Pattern(
-    rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|(?<![\w.]){_SIZE}(?: by |-by-| ?× ?| x |(?<=\d)x){_SIZE}\b"
+    rf"\[ ?{_SIZE} ?[,×x] ?{_SIZE} ?\]|"
+    rf"(?<![\w.]){_SIZE}(?: by (?=\d|[A-Za-z]\b|col)|-by-| ?× ?| x |(?<=\d)x){_SIZE}\b"
 )
+# Quicker to rule out than the shape itself, which may begin with any letter.
+_MAY_BE_SHAPE = Pattern(rf"\[|×|-by-| by (?:\d|\w\b|col)| x |{'|'.join(f'{digit}x' for digit in range(10))}")
 _FORM = Pattern(
     r"\b(?:is|are|as|carries|gives|outputs)(?: always| just| simply| still| only)* (?:an?|"
     rf"one) (?:single )?(?:(?:(?P<length>{NUMBER})|[a-z])-element )?(?P<form>scalar|row|column|vector|"
@@ -36,6 +39,7 @@ _LONG = Pattern(
     r"(?:has|have|holds|contains|with) (?P<size>[B-HJ-Zn])(?P<more> ?[-−+] ?\d)? (?:elements|entries)\b|"
     r"\blength (?P<length>[B-HJ-Zn])(?=[.,;]|$)"
 )
+_REFUSING = Pattern("refus|reject|must")
 _SAME_SHAPE = Pattern(r"(?:has|have|is|keeps) the same (?:size|shape|dimensions?) as")
 _ANY_SIZE = Pattern(r"\b(?:[nA-HJ-Z] [a-z]+s|several|many|multiple|whatever|regardless|however|even)\b")
 _CONDITIONAL = Pattern(
@@ -43,16 +47,16 @@ _CONDITIONAL = Pattern(
 )
 
 
-@recogniser([_SHAPE, _FORM, _ONE_PER, _SIZED, _LONG, _SAME_SHAPE])
+@recogniser([_MAY_BE_SHAPE, _FORM, _ONE_PER, _SIZED, _LONG, _SAME_SHAPE])
 def shapes(reading: Reading) -> Iterator[Claim]:
     if (
         reading.own_config
         or reading.sentence.section.startswith("When a run")
         or ("default" in reading.lower and reading.configs(loosely=True))
-        or re.search(r"refus|reject|must", reading.lower)
+        or _REFUSING.search(reading.lower)
     ):
         return
-    for found in _SHAPE.finditer(reading.text, reading.body):
+    for found in _SHAPE.finditer(reading.text, reading.body) if _MAY_BE_SHAPE.search(reading.text) else ():
         # The list rules have read a bracketed shape in a port's own bullet.
         is_listed = found[1] and reading.sentence.section == PORTS and reading.own_place
         place = None if is_listed else _shaped(reading, found.span())
