@@ -26,12 +26,16 @@ from incblocks.kernels.tiles.tile import (
     sum_groups,
 )
 
+# The learners whose losses are charged to a class in one run along the rows.
+AT_ONCE = 4
+NO_LOSS = 2 * AT_ONCE
+
 
 class BankWork(Record):
-    # One learner's score of each row, and what that costs a class on either side.
+    # One learner's score of each row.
     scores: Floats = scratch(ROWS)
-    if_positive: Floats = scratch(ROWS)
-    if_negative: Floats = scratch(ROWS)
+    # For each of those learners, what its score costs a positive class and a negative one. Then zeros.
+    losses: Floats = scratch(NO_LOSS + 1, STRIDE)
 
 
 @kernel
@@ -102,17 +106,54 @@ def binary_outputs(binary: Binary, tile: Tile, x: Floats, tiles: Floats, t: int)
 
 
 @inline_kernel
-def find_losses(code: int, work: BankWork, count: int) -> None:
-    for r in range(count):
-        margin = work.scores[r]
-        work.if_positive[r] = binary_loss(code, margin)
-        work.if_negative[r] = binary_loss(code, -margin)
+def write_losses(code: int, tile: Tile, place: int) -> None:
+    for r in range(tile.num_rows):
+        margin = tile.work.scores[r]
+        tile.work.losses[place, r] = binary_loss(code, margin)
+        tile.work.losses[place + 1, r] = binary_loss(code, -margin)
 
 
 @inline_kernel
-def charge(tile: Tile, k: int, losses: Floats) -> None:
-    for r in range(tile.num_rows):
-        tile.outputs[k, r] -= losses[r]
+def find_losses(codes: OutputCodes, n: int, tile: Tile) -> bool:
+    """Learner n's, and whether it could score every row."""
+    work = tile.work
+    if has_coefficients(codes.bank, n):
+        score_tile(codes.bank, n, tile)
+    else:
+        fill(tile, work.scores, 0.0)
+    if not are_scored(tile):
+        return False
+    if codes.bank.objectives[n] == LOGISTIC:
+        for r in range(tile.num_rows):
+            work.scores[r] = margin_of(LOGISTIC, work.scores[r])
+    # The loop is vectorised only if the compiler knows the loss. These are the defaults.
+    if codes.binary_loss == BINARY_HINGE:
+        write_losses(BINARY_HINGE, tile, 2 * (n % AT_ONCE))
+    elif codes.binary_loss == BINARY_QUADRATIC:
+        write_losses(BINARY_QUADRATIC, tile, 2 * (n % AT_ONCE))
+    else:
+        write_losses(codes.binary_loss, tile, 2 * (n % AT_ONCE))
+    return True
+
+
+@inline_kernel
+def loss_place(codes: OutputCodes, k: int, first: int, offset: int) -> int:
+    sign = codes.coding[k, first + offset] if first + offset < codes.num_learners else 0.0
+    return 2 * offset if sign > 0.0 else (2 * offset + 1 if sign < 0.0 else NO_LOSS)
+
+
+@inline_kernel
+def charge(codes: OutputCodes, tile: Tile, k: int, first: int) -> None:
+    """Class k, with the losses of the learners from `first`, in their order."""
+    work = tile.work
+    a = loss_place(codes, k, first, 0)
+    b = loss_place(codes, k, first, 1)
+    c = loss_place(codes, k, first, 2)
+    d = loss_place(codes, k, first, 3)
+    if min(min(a, b), min(c, d)) < NO_LOSS:
+        for r in range(tile.num_rows):
+            after_two = tile.outputs[k, r] - work.losses[a, r] - work.losses[b, r]
+            tile.outputs[k, r] = after_two - work.losses[c, r] - work.losses[d, r]
 
 
 @implements(fill_outputs, OutputCodes)
@@ -120,34 +161,17 @@ def decoded_outputs(codes: OutputCodes, tile: Tile, x: Floats, tiles: Floats, t:
     """By a binary loss, and not by votes."""
     if not load_tile(tile, x, tiles, t):
         return False
-    work = tile.work
+    for r in range(tile.num_rows):
+        tile.work.losses[NO_LOSS, r] = 0.0
     for k in range(tile.num_outputs):
         for r in range(tile.num_rows):
             tile.outputs[k, r] = 0.0
     for n in range(codes.num_learners):
-        if has_coefficients(codes.bank, n):
-            score_tile(codes.bank, n, tile)
-        else:
-            fill(tile, work.scores, 0.0)
-        if not are_scored(tile):
+        if not find_losses(codes, n, tile):
             return False
-        if codes.bank.objectives[n] == LOGISTIC:
-            for r in range(tile.num_rows):
-                work.scores[r] = margin_of(LOGISTIC, work.scores[r])
-        # The loop is vectorised only if the compiler knows the loss. These are the defaults.
-        if codes.binary_loss == BINARY_HINGE:
-            find_losses(BINARY_HINGE, work, tile.num_rows)
-        elif codes.binary_loss == BINARY_QUADRATIC:
-            find_losses(BINARY_QUADRATIC, work, tile.num_rows)
-        else:
-            find_losses(codes.binary_loss, work, tile.num_rows)
-        for place in range(codes.num_involved):
-            k = codes.involved[n, place]
-            sign = codes.coding[k, n] if k < tile.num_outputs else 0.0
-            if sign > 0.0:
-                charge(tile, k, work.if_positive)
-            elif sign < 0.0:
-                charge(tile, k, work.if_negative)
+        if (n + 1) % AT_ONCE == 0 or n + 1 == codes.num_learners:
+            for k in range(tile.num_outputs):
+                charge(codes, tile, k, n - n % AT_ONCE)
     for k in range(tile.num_outputs):
         divisor = codes.divisors[k]
         for r in range(tile.num_rows):
