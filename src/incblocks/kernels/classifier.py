@@ -192,20 +192,6 @@ def least_costly(decision: Decision, count: int) -> int:
     return best
 
 
-@inline_kernel
-def choose(decision: Decision, count: int) -> None:
-    """From the scores to a class. They are then transformed."""
-    decision.top = first_largest(decision.scores, count)
-    if decision.cost_size > 0:
-        decision.choice = least_costly(decision, count)
-    else:
-        decision.choice = decision.top
-        for k in range(count):
-            decision.expected_costs[k] = 1.0 - decision.scores[k]
-    if decision.transform != NO_TRANSFORM:
-        transform_scores(decision.transform, decision.scores, count)
-
-
 @kernel
 def decide(model: Classifier, decision: Decision, x: Floats, i: int) -> None:
     """Score row i and choose its class. A row with no scores gets the class of largest prior."""
@@ -217,7 +203,15 @@ def decide(model: Classifier, decision: Decision, x: Floats, i: int) -> None:
         decision.top = NO_CLASS
         decision.choice = first_largest(model.classes.prior, count)
         return
-    choose(decision, count)
+    decision.top = first_largest(decision.scores, count)
+    if decision.cost_size > 0:
+        decision.choice = least_costly(decision, count)
+    else:
+        decision.choice = decision.top
+        for k in range(count):
+            decision.expected_costs[k] = 1.0 - decision.scores[k]
+    if decision.transform != NO_TRANSFORM:
+        transform_scores(decision.transform, decision.scores, count)
 
 
 @inline_kernel
@@ -236,15 +230,6 @@ def decide_or_stand_in(model: Classifier, decision: Decision, x: Floats, i: int)
             decision.scores[k] = 0.0
 
 
-@inline_kernel
-def show_decision(decision: Decision, i: int, choices: Ints, scores: Floats, costs: Floats) -> None:
-    choices[i] = decision.choice
-    for k in range(scores.shape[1]):
-        scores[i, k] = decision.scores[k]
-    for k in range(costs.shape[1]):
-        costs[i, k] = decision.expected_costs[k]
-
-
 @kernel
 def predict(
     model: Classifier, decision: Decision, x: Floats, choices: Ints, scores: Floats, costs: Floats
@@ -255,5 +240,9 @@ def predict(
         return status
     for i in range(x.shape[0]):
         decide_or_stand_in(model, decision, x, i)
-        show_decision(decision, i, choices, scores, costs)
+        choices[i] = decision.choice
+        for k in range(scores.shape[1]):
+            scores[i, k] = decision.scores[k]
+        for k in range(costs.shape[1]):
+            costs[i, k] = decision.expected_costs[k]
     return OK

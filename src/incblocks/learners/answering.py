@@ -11,7 +11,6 @@ from incblocks.kernels.runtime.records import Floats
 from incblocks.learners import threads
 from incblocks.learners.data.inputs import read_predictors
 from incblocks.learners.data.sparse import counting_from, pieces_of
-from incblocks.learners.tiles import is_tiled
 
 if TYPE_CHECKING:
     from incblocks.learners.learner import Learner
@@ -38,6 +37,6 @@ def _answer_dense(learner: "Learner", answer: Answer, x: Floats) -> NDArray[Any]
     is_for_one_thread = (
         x.size < threads.CELLS_FOR_A_THREAD or learner._has_callables or not learner.can_predict
     )
-    if is_for_one_thread or is_tiled(learner._engine, x) or not isinstance(answer, MethodType):
+    if is_for_one_thread or not isinstance(answer, MethodType):
         return answer(x)
-    return threads.on_copies(answer.__func__, learner, x)
+    return threads.in_threads(answer.__func__, learner, x, learner._engine.state.nbytes)

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from incblocks.errors import SavedModelError
 from incblocks.kernels import classification_losses as loss_kernels
+from incblocks.kernels import classifier as kernels
 from incblocks.kernels.classes import update_prior
 from incblocks.kernels.classification_losses import ScoredChunk, new_scored_chunk
 from incblocks.kernels.runtime.compiler import call
 from incblocks.kernels.runtime.records import Floats, Ints
-from incblocks.learners import callables, tiles
+from incblocks.learners import callables
 from incblocks.learners.classifier_options import ClassifierOptions, loss_code
 from incblocks.learners.data.labels import Labels, read_class_names
 from incblocks.learners.learner import Learned, Learner
@@ -83,7 +84,7 @@ class IncrementalClassifier(Learner):
     ) -> Ints:
         engine = self._engine
         choices = np.empty(len(x), np.int64)
-        status = tiles.classify(engine, x, decision or engine.state.decision, choices, scores, costs)
+        status = engine.call(kernels.predict, decision or engine.state.decision, x, choices, scores, costs)
         if status:
             raise self._error(engine, status, x)
         return choices

@@ -26,13 +26,10 @@ class Engine:
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Call a kernel on the state. Each kernel must always get the same kinds of argument."""
-        return (self._entries.get(kernel) or self.entry(kernel, *arguments))(self.state, *arguments)
-
-    def entry(self, kernel: Kernel, *arguments: Any) -> Kernel:
-        """The machine code that `call` would run. It takes the state first."""
-        if kernel not in self._entries:
-            self._entries[kernel] = compiled(kernel, self.state, *arguments)
-        return self._entries[kernel]
+        entry = self._entries.get(kernel)
+        if entry is None:
+            entry = self._entries[kernel] = compiled(kernel, self.state, *arguments)
+        return entry(self.state, *arguments)
 
     def chunk(self, num_rows: int) -> Any:
         if num_rows <= self._chunk_rows:

@@ -11,7 +11,7 @@ from incblocks.kernels import regressor as kernels
 from incblocks.kernels.metrics import Metrics
 from incblocks.kernels.runtime.records import Floats
 from incblocks.kernels.status import Fault
-from incblocks.learners import callables, options, tiles
+from incblocks.learners import callables, options
 from incblocks.learners.data.responses import Responses
 from incblocks.learners.learner import Learned, Learner
 from incblocks.learners.metric_options import Family, Loss, MetricOptions
@@ -81,7 +81,7 @@ class IncrementalRegressor(Learner):
 
     def _predict_codes(self, x: Floats) -> Floats:
         columns = np.empty((len(x), self._targets.count))
-        status = tiles.regress(self._engine, x, columns)
+        status = self._engine.call(kernels.predict_responses, x, columns)
         if status:
             raise self._error(self._engine, status, x)
         responses, transform = self._targets.decode(columns), self._settings.response_transform

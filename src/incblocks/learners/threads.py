@@ -2,9 +2,9 @@
 
 import copy
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from incblocks.errors import IncblocksError
 from incblocks.kernels.runtime.records import Floats
 
-T = TypeVar("T")
 # With fewer, starting a thread and copying the model for it would cost more than they save.
 CELLS_FOR_A_THREAD = 2**20
 
@@ -25,26 +24,17 @@ def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def count_threads(x: Floats) -> int:
-    return max(min(count_cores(), x.size // CELLS_FOR_A_THREAD), 1)
-
-
-def side_by_side(function: Callable[..., T], *arguments: Sequence[Any]) -> list[T]:
-    """As `map`, with a thread for each call if there are several."""
-    if len(arguments[0]) == 1:
-        return list(map(function, *arguments))
-    with ThreadPoolExecutor(len(arguments[0])) as pool:
-        return list(pool.map(function, *arguments))
-
-
-def on_copies(answer: Callable[[Any, Floats], NDArray[Any]], model: Any, x: Floats) -> NDArray[Any]:
+def in_threads(
+    answer: Callable[[Any, Floats], NDArray[Any]], model: Any, x: Floats, state_bytes: int
+) -> NDArray[Any]:
     """A model's scratch space serves one thread, so each gets a copy."""
-    count = min(count_threads(x), x.nbytes // (16 * model._engine.state.nbytes))
+    count = min(count_cores(), x.size // CELLS_FOR_A_THREAD, x.nbytes // (16 * state_bytes))
     if count < 2:
         return answer(model, x)
     try:
-        twins = [copy.copy(model) for _ in range(count)]
-        return np.concatenate(side_by_side(answer, twins, np.array_split(x, count)))
+        with ThreadPoolExecutor(count) as pool:
+            twins = [copy.copy(model) for _ in range(count)]
+            return np.concatenate(list(pool.map(answer, twins, np.array_split(x, count))))
     except IncblocksError:
         # Again, for the error to number its row from the first.
         return answer(model, x)

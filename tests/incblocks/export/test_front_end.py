@@ -139,7 +139,7 @@ def test_leaving_the_subset_is_an_error_that_names_the_file_and_line(
 LIBRARY_ONLY = {
     # Whole chunks and streams, where an export takes a row.
     *("fit", "predict", "update_metrics", "update_metrics_and_fit", "evaluate", "note_predictions"),
-    *("evaluate_by_row", "evaluate_stream", "evaluate_chunk", "count_regressor_outputs", "show_decision"),
+    *("evaluate_by_row", "evaluate_stream", "evaluate_chunk", "count_regressor_outputs"),
     *(
         "watch_each",
         "watch_weighted",
@@ -214,7 +214,5 @@ def test_every_kernel_is_reached_by_an_export_or_known_to_serve_only_the_library
         diagram_files(Diagram(sketch.document), "python", "diagram")
     # A generic kernel's own body is only a default, which no learner need use.
     left = marks.KERNELS - reached - marks.GENERATED_SOURCES.keys() - marks.IMPLEMENTATIONS.keys()
-    # An export takes one row at a time, and so has no use for tiles.
-    left = {kernel for kernel in left if not kernel.__module__.startswith("incblocks.kernels.tiles.")}
     names = {kernel.__name__ for kernel in left if kernel.__module__.startswith("incblocks.")}
     assert names == LIBRARY_ONLY, sorted(names ^ LIBRARY_ONLY)

@@ -86,7 +86,7 @@ def epsilon_of(bank: Bank, n: int) -> float:
 
 
 @inline_kernel
-def combine_row(coefficients: Floats, n: int, z: Floats, i: int) -> float:
+def combine(coefficients: Floats, z: Floats, n: int) -> float:
     """The bias and the dot product, summed in eight fixed lanes."""
     lane0 = 0.0
     lane1 = 0.0
@@ -99,23 +99,18 @@ def combine_row(coefficients: Floats, n: int, z: Floats, i: int) -> float:
     groups = z.shape[1] // 8
     for group in range(groups):
         j = 8 * group
-        lane0 += coefficients[n, j] * z[i, j]
-        lane1 += coefficients[n, j + 1] * z[i, j + 1]
-        lane2 += coefficients[n, j + 2] * z[i, j + 2]
-        lane3 += coefficients[n, j + 3] * z[i, j + 3]
-        lane4 += coefficients[n, j + 4] * z[i, j + 4]
-        lane5 += coefficients[n, j + 5] * z[i, j + 5]
-        lane6 += coefficients[n, j + 6] * z[i, j + 6]
-        lane7 += coefficients[n, j + 7] * z[i, j + 7]
+        lane0 += coefficients[n, j] * z[n, j]
+        lane1 += coefficients[n, j + 1] * z[n, j + 1]
+        lane2 += coefficients[n, j + 2] * z[n, j + 2]
+        lane3 += coefficients[n, j + 3] * z[n, j + 3]
+        lane4 += coefficients[n, j + 4] * z[n, j + 4]
+        lane5 += coefficients[n, j + 5] * z[n, j + 5]
+        lane6 += coefficients[n, j + 6] * z[n, j + 6]
+        lane7 += coefficients[n, j + 7] * z[n, j + 7]
     rest = coefficients[n, z.shape[1]]
     for j in range(8 * groups, z.shape[1]):
-        rest += coefficients[n, j] * z[i, j]
+        rest += coefficients[n, j] * z[n, j]
     return float((((lane0 + lane4) + (lane2 + lane6)) + ((lane1 + lane5) + (lane3 + lane7))) + rest)
-
-
-@inline_kernel
-def combine(coefficients: Floats, z: Floats, n: int) -> float:
-    return combine_row(coefficients, n, z, n)
 
 
 @inline_kernel

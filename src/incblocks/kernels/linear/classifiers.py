@@ -150,13 +150,8 @@ def binary_loss(code: int, agreement: float) -> float:
 
 
 @inline_kernel
-def margin_of(objective: int, score: float) -> float:
-    return 2.0 * logistic(score) - 1.0 if objective == LOGISTIC else score
-
-
-@inline_kernel
 def charge_losses(codes: OutputCodes, n: int, score: float, count: int, scores: Floats) -> None:
-    margin = margin_of(codes.bank.objectives[n], score)
+    margin = 2.0 * logistic(score) - 1.0 if codes.bank.objectives[n] == LOGISTIC else score
     if_positive = binary_loss(codes.binary_loss, margin)
     if_negative = binary_loss(codes.binary_loss, -margin)
     for place in range(codes.num_involved):

@@ -135,31 +135,23 @@ def pass_row(network: Network, x: Floats, i: int) -> None:
 
 
 @inline_kernel
-def unscaled(network: Network, k: int, unit: float) -> float:
-    """Output k, from the value of its unit."""
-    trusted = network.trust * unit + network.offsets[k]
-    column = network.num_predictors + k
-    return float(trusted * network.scales[column] + network.centres[column])
-
-
-@inline_kernel
 def output(network: Network, k: int) -> float:
     """Output k of the row that was passed last."""
-    return unscaled(network, k, network.units[first_output(network) + k])
-
-
-@inline_kernel
-def response_of(network: Network, value: float) -> float:
-    if network.response_transform == EXPONENTIAL:
-        return exp(value)
-    return log(value) if network.response_transform == LOGARITHM else value
+    trusted = network.trust * network.units[first_output(network) + k] + network.offsets[k]
+    column = network.num_predictors + k
+    return float(trusted * network.scales[column] + network.centres[column])
 
 
 @kernel
 def network_responses(network: Network, x: Floats, i: int, responses: Floats, row: int) -> None:
     pass_row(network, x, i)
     for q in range(network.num_outputs):
-        responses[row, q] = response_of(network, output(network, q))
+        response = output(network, q)
+        if network.response_transform == EXPONENTIAL:
+            response = exp(response)
+        elif network.response_transform == LOGARITHM:
+            response = log(response)
+        responses[row, q] = response
 
 
 @kernel
