@@ -235,14 +235,18 @@ def predict(
     model: Classifier, decision: Decision, x: Floats, choices: Ints, scores: Floats, costs: Floats
 ) -> int:
     """Fill in each row's class position, and its scores and costs unless those arrays have no columns."""
-    status = check_for_prediction(model, x)
-    if status != OK:
-        return status
+    if not (can_predict(model) and check_values(model.learner, x, model.fault) == OK):
+        status = check_for_prediction(model, x)
+        if status != OK:
+            return status
+    # An infinite predictor leaves no scores, so x need not be read twice when every row has them.
+    has_all = True
     for i in range(x.shape[0]):
         decide_or_stand_in(model, decision, x, i)
+        has_all = has_all and decision.top != NO_CLASS
         choices[i] = decision.choice
         for k in range(scores.shape[1]):
             scores[i, k] = decision.scores[k]
         for k in range(costs.shape[1]):
             costs[i, k] = decision.expected_costs[k]
-    return OK
+    return OK if has_all else check_predictors(model, x)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from incblocks.kernels import model as any_model
+from incblocks.kernels.elementary import is_nan
 from incblocks.kernels.metrics import Losses, Metrics
 from incblocks.kernels.model import Queue
 from incblocks.kernels.rows import check_finite, check_numbers, is_complete, labelled_weight
@@ -147,15 +148,16 @@ def respond_if_complete(model: Regressor, x: Floats, i: int, responses: Floats, 
 def predict_responses(model: Regressor, x: Floats, responses: Floats) -> int:
     if not (can_regress(model) or has_stand_in(model.learner)):
         return NOT_FITTED
-    status = check_finite(x, INFINITE_PREDICTOR, model.fault)
-    if status == OK:
-        for i in range(x.shape[0]):
-            if can_regress(model):
-                respond_if_complete(model, x, i, responses, i)
-            else:
-                for q in range(count_responses(model.learner)):
-                    responses[i, q] = stand_in_response(model, q)
-    return status
+    # An infinite predictor leaves no response, so x need not be read twice when every row has one.
+    has_all = can_regress(model)
+    for i in range(x.shape[0]):
+        if can_regress(model):
+            respond_if_complete(model, x, i, responses, i)
+            has_all = has_all and not is_nan(responses[i, 0])
+        else:
+            for q in range(count_responses(model.learner)):
+                responses[i, q] = stand_in_response(model, q)
+    return OK if has_all else check_finite(x, INFINITE_PREDICTOR, model.fault)
 
 
 @inline_kernel
