@@ -71,7 +71,10 @@ class _Batch:
     facts: bytes
 
 
-def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) -> list[BlockFacts]:
+def examine_statically(
+    settings: Settings, manifest: Manifest, *, cached: bool, in_brief: bool = False
+) -> list[BlockFacts]:
+    """``in_brief`` suits a report: a block's details are then worked out again, if they are asked for."""
     if (count := len(manifest.blocks) // BATCH) < 2:
         return examine(settings, manifest, manifest.blocks, None)
     # By name, so that adding a block disturbs one batch.
@@ -81,7 +84,7 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
     library = replace(manifest, blocks=())
     slots = {
         number: Slot[_Batch](
-            settings, f"batch {number}", library, [block.type for block in blocks], enabled=cached
+            settings, f"batch {number} {in_brief}", library, [block.type for block in blocks], enabled=cached
         )
         for number, blocks in groups.items()
     }
@@ -95,7 +98,10 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
         found = examine(settings, manifest, groups[number], None)
         rigs = [rig for each in found for rig in (*each.block.rigs, *(run.rig for run in each.recordings))]
         names = {each.block.type for each in found} | {link.block for rig in rigs for link in rig.chain}
-        return _Batch({name: entry(name) for name in names}, pickle.dumps(list(map(_portable, found))))
+        return _Batch(
+            {name: entry(name) for name in names},
+            pickle.dumps([_portable(each, in_brief=in_brief) for each in found]),
+        )
 
     kept = {number: batch for number, slot in slots.items() if (batch := slot.read())}
     kept = {
@@ -111,24 +117,33 @@ def examine_statically(settings: Settings, manifest: Manifest, *, cached: bool) 
     for number, blocks in groups.items():
         batch = kept.get(number) or next(fresh)
         for block, portable in zip(blocks, pickle.loads(batch.facts), strict=True):
-            facts[block.type] = _Restored(manifest, block, portable)
+            facts[block.type] = _Restored(settings, manifest, block, portable)
     fresh.close()
     return [facts[block.type] for block in manifest.blocks]
 
 
-def _portable(facts: BlockFacts) -> dict[str, Any]:
-    details = pickle.dumps({name: getattr(facts, name) for name in _DETAILS})
-    return {name: getattr(facts, name) for name in _SUMMARY} | {"_details": details}
+def _portable(facts: BlockFacts, *, in_brief: bool) -> dict[str, Any]:
+    details = None if in_brief else pickle.dumps(_details(facts))
+    return {name: getattr(facts, name) for name in _SUMMARY} | {"_pickled": details}
+
+
+def _details(facts: BlockFacts) -> dict[str, Any]:
+    return {name: getattr(facts, name) for name in _DETAILS}
 
 
 class _Restored(BlockFacts):
-    """A check needs only the summary of most blocks, so the details are unpickled when first asked for."""
+    """A check needs only the summary of most blocks, so the details are got when first asked for."""
 
-    def __init__(self, manifest: Manifest, block: Block, portable: dict[str, Any]) -> None:
-        vars(self).update(portable, manifest=manifest, block=block)
+    def __init__(
+        self, settings: Settings, manifest: Manifest, block: Block, portable: dict[str, Any]
+    ) -> None:
+        vars(self).update(portable, _settings=settings, manifest=manifest, block=block)
 
     def __getattr__(self, name: str) -> Any:
         if name not in _DETAILS:
             raise AttributeError(name)
-        vars(self).update(pickle.loads(vars(self).pop("_details")))
+        if self._pickled:
+            vars(self).update(pickle.loads(self._pickled), _pickled=None)
+        else:
+            vars(self).update(_details(*examine(self._settings, self.manifest, [self.block], None)))
         return vars(self)[name]

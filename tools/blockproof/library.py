@@ -15,7 +15,7 @@ from blockproof.description import Description, SourceText
 from blockproof.errors import BlockproofError
 from blockproof.examination import examine, examine_statically
 from blockproof.findings import Report
-from blockproof.inputs import note_unrepeatable
+from blockproof.inputs import is_file, note_unrepeatable
 from blockproof.ledger.standing import Ledger
 from blockproof.manifest import Block, Manifest
 from blockproof.manifest_reader import read_manifest
@@ -101,10 +101,13 @@ def connect(settings: Settings) -> Iterator[tuple[Manifest, Adapter | None]]:
         )
 
 
-def load_library(settings: Settings, *, cached: bool = False) -> Library:
+def load_library(settings: Settings, *, cached: bool = False, for_report: bool = False) -> Library:
+    """``for_report`` says that little but the report will be asked for."""
     with seldom_collecting():
         if settings.adapter is None:
-            manifest, facts = _examined(settings, cached=cached)
+            # A review is tied to the sentences and the code, so a ledger needs every block in full.
+            in_brief = for_report and not is_file(settings.ledger_file)
+            manifest, facts = _examined(settings, cached=cached, in_brief=in_brief)
         else:
             slot = Slot[tuple[Manifest, list[BlockFacts]]](settings, "library", enabled=cached)
             manifest, facts = slot.read() or slot.fill(lambda: _examined(settings, cached=cached))
@@ -119,8 +122,10 @@ def load_blocks(settings: Settings, names: Iterable[str]) -> Library:
     return Library(settings, manifest, {each.block.type: each for each in facts}, only)
 
 
-def _examined(settings: Settings, *, cached: bool) -> tuple[Manifest, list[BlockFacts]]:
+def _examined(
+    settings: Settings, *, cached: bool, in_brief: bool = False
+) -> tuple[Manifest, list[BlockFacts]]:
     with connect(settings) as (manifest, adapter):
         if adapter is None:
-            return manifest, examine_statically(settings, manifest, cached=cached)
+            return manifest, examine_statically(settings, manifest, cached=cached, in_brief=in_brief)
         return manifest, examine(settings, manifest, manifest.blocks, adapter)

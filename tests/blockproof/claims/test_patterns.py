@@ -19,7 +19,8 @@ from blockproof.claims.patterns import Pattern, cue_bits, open_ways
         (r"has no (?:state|memory)|stateless", "a memory has no end", "it has memory"),
         (r"(?<!not )verified(?! twice)", "not verified twice", "not twice"),
         (r"(?<=the )end", "end the run", "an end"),
-        (r"\[\d+,[a-z]\]", "],7[", "[n,p]"),
+        (r"\[\d+,[a-z]\]", "],7[", "[n;p]"),
+        (r"\b(?:on|off) ?\d", "(on 1)", "upon 1"),
         (r"a{0,2}b{2}c*", "b", "ac"),
     ],
 )

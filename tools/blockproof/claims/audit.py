@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from blockproof.adapter.client import Adapter
 from blockproof.checks.facts import BLOCK_RULES, BlockFacts
-from blockproof.claims import kinds  # noqa: F401
 from blockproof.claims.bench import Bench, Judgement, Probe, untested
 from blockproof.claims.contradictions import contradictions
 from blockproof.claims.lists import ListFacts
-from blockproof.claims.patterns import open_ways
-from blockproof.claims.reading import RECOGNISERS, Claim, Reading, Recogniser
+from blockproof.claims.reading import Claim
+from blockproof.claims.recognition import MAX_SENTENCE, recognised
 from blockproof.claims.runner import run_probes
 from blockproof.claims.sentences import Sentence, split
 from blockproof.claims.verdicts import ClaimResult, Evidence, Kind, SentenceResult
@@ -23,10 +21,6 @@ from blockproof.manifest import Block
 from blockproof.rig.wiring import wiring_problems
 from blockproof.settings import Settings
 
-# Patterns look back along a sentence, so a longer one is left unchecked.
-MAX_SENTENCE = 1000
-# These speak of other settings than the inserted ones, or of other things than the block's signals.
-_ASIDES = ("attributes", "example", "examples", "references", "see also")
 _NO_ADAPTER = untested("the library has no adapter to run")
 _NO_RIG = untested("no rig of the block has run as it now stands")
 _DISORDER = untested("its probe failed, and another finding on the block may be why")
@@ -56,7 +50,7 @@ def audit_library(
         )
         obstacle = _NO_ADAPTER if adapter is None else None if _can_probe(each, bench) else _NO_RIG
         lists, read[name] = ListFacts(each), []
-        for sentence, found in zip(sentences, _recognised(bench.names, can_run=not obstacle), strict=True):
+        for sentence, found in zip(sentences, recognised(bench.names, can_run=not obstacle), strict=True):
             listed, entries = lists.of(sentence), []
             for claim in _new(found, sentence, listed) if found else ():
                 test = claim.test(bench)
@@ -78,17 +72,17 @@ def audit_library(
 
 def _with_contradictions(results: tuple[SentenceResult, ...], block: Block) -> tuple[SentenceResult, ...]:
     """Where no test has spoken, the banner is taken to be the one at fault."""
+    verdicts = [(each.sentence, each.verdict) for each in results]
     open_to_doubt = [
-        each.sentence
-        for each in results
-        if len(each.sentence.text) <= MAX_SENTENCE
-        and (
-            each.verdict == "unchecked" or (each.verdict == "proved" and each.sentence.part == "description")
-        )
+        each
+        for each, verdict in verdicts
+        if len(each.text) <= MAX_SENTENCE
+        and (verdict == "unchecked" or (verdict == "proved" and each.part == "description"))
     ]
     if (caveat := block.bridge.caveat) and (at := block.bridge.location or block.location):
         open_to_doubt.append(Sentence(caveat[:MAX_SENTENCE], "description", BRIDGE, (), False, at, 0, caveat))
-    opposed = dict(contradictions(open_to_doubt))
+    if not (opposed := dict(contradictions(open_to_doubt))):
+        return results
 
     def marked(result: SentenceResult, other: Sentence) -> SentenceResult:
         text, is_across = result.sentence.text, result.sentence.part != other.part
@@ -100,7 +94,7 @@ def _with_contradictions(results: tuple[SentenceResult, ...], block: Block) -> t
 
     return tuple(
         marked(each, opposed[each.sentence])
-        if opposed and each.verdict == "unchecked" and each.sentence in opposed
+        if each.verdict == "unchecked" and each.sentence in opposed
         else each
         for each in results
     )
@@ -129,37 +123,6 @@ def _verification(settings: Settings) -> dict[str, dict[str, dict[str, str]]]:
                     "verdict"
                 ]
     return found
-
-
-@lru_cache(maxsize=2**8)
-def _candidates(section: str, can_run: bool) -> list[tuple[int, bool, Recogniser]]:
-    """Each with the bits that call for it, and whether it is of use only to find a contradiction."""
-    return [
-        (-1 if section in each.sections else each.bits, not can_run and each.needs != "manifest", each)
-        for each in RECOGNISERS
-        if (can_run or each.needs != "run") and section.lower() not in _ASIDES
-    ]
-
-
-def _recognised(names: Vocabulary, *, can_run: bool) -> list[list[Claim]]:
-    """Each sentence's claims. Where nothing can run, behaviour is read only to find contradictions."""
-    sentences = names.sentences
-    claims: list[list[Claim]] = [[] for _ in sentences]
-    in_banner = set()
-    # The banner's sentences are the last.
-    for index, sentence in reversed(list(enumerate(sentences))):
-        if len(sentence.text) > MAX_SENTENCE:
-            continue
-        candidates, is_banner = _candidates(sentence.section, can_run), sentence.part == "banner"
-        reading = Reading(names, sentence, sentences[index - 1] if index else None)
-        ways = open_ways(reading.lower)
-        for bits, only_opposes, each in candidates:
-            if (bits & ways or bits < 0) and (is_banner or not only_opposes or each in in_banner):
-                for claim in each.read(reading):
-                    claims[index].append(claim)
-                    if is_banner and claim.topic:
-                        in_banner.add(each)
-    return claims
 
 
 def _new(claims: Sequence[Claim], sentence: Sentence, listed: Sequence[ClaimResult]) -> Iterator[Claim]:

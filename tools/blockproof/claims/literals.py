@@ -91,4 +91,9 @@ def _in_turn(parts: list[Ways]) -> Ways:
 
 
 def _rarest(way: list[Clause]) -> Clause:
-    return max(way, key=lambda clause: min(len(piece.strip()) for piece in clause))
+    return max(way, key=rarity)
+
+
+def rarity(clause: Clause) -> int:
+    """A guess: a clause is met as often as its shortest piece, and a sign is as rare as a long word."""
+    return min(len(piece) if piece.strip().isalnum() or "," in piece else LONGEST for piece in clause)

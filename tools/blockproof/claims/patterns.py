@@ -9,8 +9,11 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache, reduce
 from operator import or_
 
-from blockproof.claims.literals import LONGEST, Ways, ways_to_match
+from blockproof.claims.literals import LONGEST, Ways, rarity, ways_to_match
 
+# More would rule out little more, and would make every word's bits longer.
+_MOST_CLAUSES = 3
+_SENTENCES_OF_A_BATCH = 2**13
 _WORD = re.compile(r"[^\W_]+|.")
 
 
@@ -26,12 +29,13 @@ class _Index:
         self._bits: dict[str, int] = {}
         self._lowest = self._spare = 0
         self._met_by = lru_cache(2**16)(self._clauses_met_by)
-        self.open_ways = lru_cache(2**8)(self._open_ways)
+        self._open_in = lru_cache(_SENTENCES_OF_A_BATCH)(self._ways_open_in)
+        self.open_ways = lru_cache(_SENTENCES_OF_A_BATCH)(lambda text: self._open_in(text.lower()))
 
     def add(self, ways: Ways) -> int:
         """The bits that `open_ways` will give for these."""
         before = self._spare
-        for way in {frozenset(way) for way in ways}:
+        for way in {frozenset(sorted(way, key=rarity)[-_MOST_CLAUSES:]) for way in ways}:
             bit = 1 << self._spare.bit_length()
             self._lowest |= bit
             for clause in way:
@@ -42,6 +46,7 @@ class _Index:
                 bit <<= 1
             self._spare |= bit
         self._met_by.cache_clear()
+        self._open_in.cache_clear()
         self.open_ways.cache_clear()
         return self._spare ^ before
 
@@ -58,8 +63,8 @@ class _Index:
                 piece += character
         return met
 
-    def _open_ways(self, text: str) -> int:
-        return (reduce(or_, map(self._met_by, text.lower().split()), 0) + self._lowest) & self._spare
+    def _ways_open_in(self, lower: str) -> int:
+        return (reduce(or_, map(self._met_by, lower.split()), 0) + self._lowest) & self._spare
 
 
 _INDEX = _Index()

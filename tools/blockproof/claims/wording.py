@@ -129,8 +129,12 @@ def is_negated(text: str, position: int) -> bool:
     return bool(found) if "nor" in found else len(found) % 2 == 1
 
 
+def denials(text: str) -> int:
+    return len(_NEGATION.findall(text))
+
+
 def is_denial(text: str) -> bool:
-    return len(_NEGATION.findall(text)) % 2 == 1
+    return denials(text) % 2 == 1
 
 
 def content_words(text: str) -> list[str]:

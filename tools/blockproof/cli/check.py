@@ -59,7 +59,7 @@ def _load(args: Namespace, settings: "Settings") -> "Library":
 
     if args.blocks:
         return load_blocks(settings, args.blocks)
-    return load_library(settings, cached=not args.no_cache)
+    return load_library(settings, cached=not args.no_cache, for_report=not (args.fix or args.diff))
 
 
 def _outcome(args: Namespace, library: "Library") -> "Outcome":

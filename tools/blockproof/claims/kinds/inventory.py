@@ -166,7 +166,9 @@ def _choosers(names: Vocabulary) -> set[str]:
 @recogniser([_CHOICE_LIST, _SETTING])
 def offered(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
-    if not any(name in text for name in _choosers(reading.names)):
+    if not any(name in text for name in _choosers(reading.names)) or not (
+        _CHOICE_LIST.search(text) or _SETTING.search(text)
+    ):
         return
     for each in reading.configs(loosely=True):
         config, listed = each.config, _CHOICE_LIST.match(text, each.end)

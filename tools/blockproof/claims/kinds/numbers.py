@@ -13,7 +13,7 @@ from blockproof.description.model import EXPORT
 from blockproof.manifest import Config, Direction
 
 _COUNT = Pattern(
-    rf"(?P<count>{NUMBER}|\bno|\ba single|\ba pair of) (?P<sort>(?:(?:optional|required|mandatory|data|"
+    rf"(?<!\w)(?P<count>{NUMBER}|no|a single|a pair of) (?P<sort>(?:(?:optional|required|mandatory|data|"
     r"signal|different|named|supported|export|code|possible|available|configurable|tunable|selectable|"
     r"built-in|bus|comparison|relational|loss|distinct|separate|top-level|target(?= language)|"
     r"[\w-]+(?= (?:method|option|mode|type|algorithm|scheme|design|function|test|choice|solver|detector|"
@@ -52,10 +52,7 @@ _NOUNS = (
     + " ".join(_CHOICES)
 )
 _OFFERING = "offer support choose select availab pick there has have among can"
-_NUMERALS = (
-    "one two three four five six seven eight nine ten eleven twelve "
-    "dozen no single pair only sole 0 1 2 3 4 5 6 7 8 9"
-)
+_SEVERAL = "two three four five six seven eight nine ten eleven twelve dozen pair 2 3 4 5 6 7 8 9 10 11 12"
 _BOUNDED = re.compile(
     r"(?:least|most|than|up to|first|last|of the|each|every|other|any|per|between|\bto|\bor) $"
 )
@@ -77,7 +74,7 @@ _POSITION = Pattern(
 )
 
 
-@recogniser([f"{_NOUNS} {_OFFERING} & {_NUMERALS}", _NO_CONFIGS])
+@recogniser([f"{_NOUNS} & {_SEVERAL} one no single only sole 0 1", f"{_OFFERING} & {_SEVERAL}", _NO_CONFIGS])
 def counts(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     for tally in _TALLY.finditer(text, reading.body) if "put" in text else ():
