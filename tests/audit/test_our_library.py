@@ -63,3 +63,25 @@ def test_the_tuning_bank_is_caught_and_its_true_statements_are_left_alone():
 @pytest.mark.slow
 def test_changed_code_is_caught():
     assert missed(fault_trials()) == []
+
+
+# Each needs a probe that takes a model's bus or a learner: the text, where it is false, and where it is true.
+PROBED = """formula = [
+    ["DistrStd divides by n − 1.", "fit"],
+    ["DistrMean holds each class's mean.", "", "fit"],
+    ["Predictors are standardized as (x + Mu)/Sigma.", "lrpredict"],
+    ["Predictors are standardized as (x − Mu)/Sigma.", "", "lrpredict"],
+    ["With onevsall, L = K + 1.", "ecocfit"],
+    ["With onevsone there are K(K − 1)/2 binary learners.", "", "ecocfit"],
+    ["crossentropy is log(s).", "loss"],
+    ["The exported model is frozen.", "fit"],
+    ["An export goes on learning.", "", "fit"],
+    ["The bus of any Fit block is accepted.", "lrpredict", "loss"],
+]"""
+
+
+@pytest.mark.slow
+def test_probes_of_models(tmp_path):
+    (bank := tmp_path / "bank.toml").write_text(PROBED, encoding="utf-8")
+    false, true = statement_trials(bank)
+    assert (missed(false), [each.name for each in true if each.found]) == ([], [])

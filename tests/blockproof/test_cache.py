@@ -134,3 +134,14 @@ def test_an_edit_is_examined_with_only_the_batches_that_it_reaches(loads, fake, 
     edited = fake.load()
     assert (edited.report.clean, len(batches)) == (False, 3 + ("model" in new))
     assert edited.report == library.load_library(edited.settings, cached=False).report
+
+
+@pytest.mark.parametrize("for_report", [False, True])
+def test_a_blocks_details_come_back_from_its_batch(tmp_path, monkeypatch, for_report):
+    write_library(tmp_path, 4)
+    whole = library.load_library(load_settings(tmp_path))
+    monkeypatch.setattr(examination, "BATCH", 2)
+    batched = library.load_library(load_settings(tmp_path), for_report=for_report)
+    assert batched.report == whole.report
+    assert not any("audit" in vars(each) for each in batched.facts.values())
+    assert batched.audit == whole.audit

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from blockproof.adapter.messages import Job
 from blockproof.claims.bench import Bench
-from blockproof.claims.domains import elements
+from blockproof.claims.criteria import elements
 from blockproof.claims.reading import Reading
 from blockproof.claims.sentences import Span
 from blockproof.claims.variations import with_value

@@ -1,20 +1,31 @@
-"""Conditions on a config's value, read from words such as "a whole number, 1 or more".
-
-Each knows which values meet it, and which lie just either side of it. The config's schema has no say in either.
-"""
+"""Reading the values that a config may take from words such as "a whole number, 1 or more"."""
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
+from blockproof.claims.criteria import (
+    Condition,
+    both,
+    bound,
+    elements,
+    just,
+    laid,
+    of_length,
+    on_last,
+    ordered,
+    repeats,
+    shifted,
+    sized,
+    whole_steps,
+    with_last,
+)
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.sentences import Span
 from blockproof.claims.wording import ABOVE, BELOW, NUMBER, is_negated, number
 
-_MAX_LENGTH = 2000
 ITEMS = r"(?:numbers|names|labels|classes|entries|elements|values|items|signals|fields)\b"
 _COUNTED = Pattern(
     rf"(?: or (?:more|fewer))? (?:(?:distinct|finite|unique|different|class|signal|whole|real) )*{ITEMS}"
@@ -54,92 +65,7 @@ _BOUNDS = [
         rf"(?:exactly|(?:takes|needs|requires|expects|(?:row|list|vector) of)(?= \w+ {ITEMS})) ({NUMBER})",
     ),
 ]
-_BOUND_PATTERNS = [(relation, re.compile(rf"(?<!\w){pattern}")) for relation, pattern in _BOUNDS]
-_COMPARE: dict[str, Callable[[float, float], bool]] = {
-    ">=": lambda a, b: a >= b,
-    "<=": lambda a, b: a <= b,
-    ">": lambda a, b: a > b,
-    "<": lambda a, b: a < b,
-    "==": lambda a, b: a == b,
-}
-
-
-@dataclass(frozen=True)
-class Setup:
-    """``usual`` is a value that the block accepts, and ``sizes`` has the symbols that other configs fix."""
-
-    usual: Any
-    step_size: float
-    sizes: Mapping[str, int]
-
-
-@dataclass(frozen=True)
-class Condition:
-    """``has_edge`` says that the text fixes where it ends, so that the values just outside it are claimed too.
-
-    One that ``gives_form`` says how a whole value is laid out.
-    """
-
-    span: Span
-    holds: Callable[[Any, Setup], bool]
-    nearby: Callable[[Setup], Sequence[Any]]
-    has_edge: bool = False
-    gives_form: bool = False
-
-
-def elements(value: Any) -> list[Any]:
-    return [each for item in value for each in elements(item)] if isinstance(value, list) else [value]
-
-
-def _numbers(value: Any) -> list[float]:
-    spelt = (float(each) if each in ("Infinity", "NaN") else each for each in elements(value))
-    return [each for each in spelt if isinstance(each, int | float)]
-
-
-def _with_last(usual: Any, element: Any) -> Any:
-    if isinstance(element, float) and element.is_integer() and abs(element) < 2**53:
-        element = int(element)
-    return (
-        [*usual[:-1], _with_last(usual[-1] if usual else None, element)]
-        if isinstance(usual, list)
-        else element
-    )
-
-
-def _of_length(usual: Any, length: int) -> list[Any]:
-    are_names = any(isinstance(each, str) for each in elements(usual))
-    kept = elements(usual)[:length]
-    return [*kept, *(f"name{n}" if are_names else max([0, *kept]) + n + 1 for n in range(length - len(kept)))]
-
-
-def _each(
-    span: Span, holds: Callable[[float], bool], values: Sequence[Any], *, has_edge: bool = False
-) -> Condition:
-    """Values are tried in the last element, so that one is judged."""
-    return Condition(
-        span,
-        lambda value, _: all(map(holds, _numbers(value)[-1:])),
-        lambda setup: [_with_last(setup.usual, each) for each in values],
-        has_edge,
-    )
-
-
-def _bound(
-    span: Span, relation: str, limit: float, *, counts: bool, in_size: bool, is_whole: bool
-) -> Condition:
-    compare = _COMPARE[relation]
-    if counts:
-        beside = {">=": (-1, 0), "<": (-1, 0), "==": (-1, 0, 1)}.get(relation, (0, 1))
-        lengths = [int(limit) + more for more in beside if 0 <= limit + more <= _MAX_LENGTH]
-        return Condition(
-            span,
-            lambda value, _: compare(len(elements(value)), limit),
-            lambda setup: [_of_length(setup.usual, length) for length in lengths],
-            has_edge=True,
-        )
-    gap = max(abs(limit) * 1e-6, 1 if is_whole else 1e-6)
-    values = [limit - gap, limit, limit + gap]
-    return _each(span, lambda each: compare(abs(each) if in_size else each, limit), values, has_edge=True)
+_BOUND_PATTERNS = [(relation, Pattern(rf"(?<!\w){pattern}")) for relation, pattern in _BOUNDS]
 
 
 def _bounds(text: str, start: int, *, is_list: bool, is_whole: bool) -> Iterator[Condition]:
@@ -154,139 +80,64 @@ def _bounds(text: str, start: int, *, is_list: bool, is_whole: bool) -> Iterator
         )
         in_size = bool(re.compile(r" in (?:size|magnitude|absolute)").match(text, found.end()))
         taken.append(found.span())
-        return _bound(
-            found.span(), relation, number(limit), counts=counts, in_size=in_size, is_whole=is_whole
-        )
+        return bound(found.span(), relation, number(limit), counts=counts, in_size=in_size, is_whole=is_whole)
 
     for found in _RANGE.finditer(text, start):
         low = made(found, ">" if found["open"] == "(" else ">=", found["a"] or found["b"] or found["c"])
         high = made(found, "<" if found["close"] == ")" else "<=", found["high"] or found["d"])
-        yield _both(low, high)
+        yield both(low, high)
     for relation, pattern in _BOUND_PATTERNS:
         for found in pattern.finditer(text, start):
             if not any(first < found.end() and found.start() < last for first, last in taken):
                 yield made(found, relation, found[1])
 
 
-def _both(low: Condition, high: Condition) -> Condition:
-    return Condition(
-        low.span,
-        lambda value, setup: low.holds(value, setup) and high.holds(value, setup),
-        lambda setup: [*low.nearby(setup), *high.nearby(setup)],
-        has_edge=True,
-    )
-
-
-def _shifted(span: Span, holds: Callable[[float], bool], *shifts: float) -> Condition:
-    def nearby(setup: Setup) -> list[Any]:
-        return [
-            _with_last(setup.usual, last + shift) for last in _numbers(setup.usual)[-1:] for shift in shifts
-        ]
-
-    return Condition(span, lambda value, _: all(map(holds, _numbers(value)[-1:])), nearby)
-
-
-def _repeats(span: Span, *, wanted: bool) -> Condition:
-    return Condition(
-        span,
-        lambda value, _: (len(set(elements(value))) < len(elements(value))) == wanted,
-        lambda setup: [[*setup.usual[:-1], setup.usual[0]]] if len(elements(setup.usual)) > 1 else [],
-    )
-
-
-def _ordered(span: Span, *, wanted: bool) -> Condition:
-    return Condition(
-        span,
-        lambda value, _: (
-            (
-                elements(value)
-                == sorted(elements(value), key=lambda each: each if isinstance(each, int | float) else 0)
-            )
-            == wanted
-        ),
-        lambda setup: [elements(setup.usual)[::-1]] if len(elements(setup.usual)) > 1 else [],
-    )
-
-
-def _steps(span: Span, *, wanted: bool = True) -> Condition:
-    return Condition(
-        span,
-        lambda value, setup: (
-            (value <= 0 or math.isclose(value / setup.step_size, round(value / setup.step_size))) == wanted
-        ),
-        lambda setup: [round(steps * setup.step_size, 12) for steps in (1.5, 2)],
-        has_edge=True,
-    )
-
-
-def _sized(span: Span, rows: str, columns: str | None) -> Condition:
-    """ "K by K", or "K numbers" when there are no ``columns``."""
-
-    def size(symbol: str, setup: Setup) -> int:
-        return (
-            int(symbol) if symbol.isdigit() else setup.sizes.get(symbol.upper(), setup.sizes.get(symbol, 0))
-        )
-
-    def filled(setup: Setup, more: int) -> Any:
-        count = size(rows, setup) + more
-        return [[1] * (size(columns, setup) + more)] * count if columns else _of_length(setup.usual, count)
-
-    def holds(value: Any, setup: Setup) -> bool:
-        wanted = filled(setup, 0)
-        return not wanted or (len(elements(value)), len(value)) == (len(elements(wanted)), len(wanted))
-
-    return Condition(
-        span,
-        holds,
-        lambda setup: [filled(setup, 0), filled(setup, 1)] if size(rows, setup) else [],
-        True,
-        True,
-    )
-
-
 _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
     (
         r"(?:between (?:two )?(?:\w+ ){0,3}|(?:fraction\w*|non-?integer) (?:\w+ ){1,3})steps?|off the (?:step )?grid|"
         r"(?:one|two) and a half steps|\d\.5 steps",
-        partial(_steps, wanted=False),
+        partial(whole_steps, wanted=False),
     ),
     (
         r"(?:whole number|integer|whole|exact)? ?(?:number|multiple) of (?:the )?(?:solver |base )?steps?(?: size)?",
-        _steps,
+        whole_steps,
     ),
     (
         r"(?:fraction\w*|non-?integer\w*|non-?whole|decimals?)",
-        lambda at: _shifted(at, lambda x: x % 1 != 0, 0.5),
+        lambda at: shifted(at, lambda x: x % 1 != 0, 0.5),
     ),
     (
         r"(?:whole numbers?|integers?|integral(?! (?!value|number|and|or)\w)|whole)",
-        lambda at: _shifted(at, lambda x: x % 1 == 0, 0.5, 1),
+        lambda at: shifted(at, lambda x: x % 1 == 0, 0.5, 1),
     ),
     (
         r"any number of \w+|(?:as many|however many) \w+(?: as you \w+)?",
         lambda at: Condition(
-            at, lambda *_: True, lambda s: [_of_length(s.usual, n) for n in (3, 4) if s.usual]
+            at, lambda *_: True, lambda s: [of_length(s.usual, n) for n in (3, 4) if s.usual]
         ),
     ),
-    (r"(?<=any )(?:real )?(?:number|value)", lambda at: _each(at, lambda _: True, [-2.5, 0, 2.5])),
-    (r"even(?= number| integer|\.|,|$)", lambda at: _shifted(at, lambda x: x % 2 == 0, 1, 2)),
-    (r"odd", lambda at: _shifted(at, lambda x: x % 2 == 1, 1, 2)),
-    (r"power of (?:two|2)", lambda at: _each(at, lambda x: x > 0 and math.log2(x) % 1 == 0, [4, 6])),
+    (r"(?<=any )(?:real )?(?:number|value)", lambda at: on_last(at, lambda _: True, [-2.5, 0, 2.5])),
+    (r"even(?= number| integer|\.|,|$)", lambda at: shifted(at, lambda x: x % 2 == 0, 1, 2)),
+    (r"odd", lambda at: shifted(at, lambda x: x % 2 == 1, 1, 2)),
+    (r"power of (?:two|2)", lambda at: on_last(at, lambda x: x > 0 and math.log2(x) % 1 == 0, [4, 6])),
     (
         r"(?:non-?negative|zero or positive|positive or zero)",
-        lambda at: _each(at, lambda x: x >= 0, [-1, 0], has_edge=True),
+        lambda at: on_last(at, lambda x: x >= 0, [-1, 0], has_edge=True),
     ),
-    (r"(?:zero or negative|negative or zero|non-?positive)", lambda at: _each(at, lambda x: x <= 0, [-1, 0])),
-    (r"non-?zero|not (?:0|zero)(?=\.?$)", lambda at: _each(at, lambda x: x != 0, [0, 1])),
-    (r"positive", lambda at: _each(at, lambda x: x > 0, [-1, 0, 1])),
-    (r"negative", lambda at: _each(at, lambda x: x < 0, [-1])),
-    (r"(?:non-?finite|infinite|infinity|inf)", lambda at: _each(at, math.isinf, ["Infinity"])),
-    (r"finite", lambda at: _each(at, math.isfinite, ["Infinity", "NaN"])),
-    (r"nan", lambda at: _each(at, math.isnan, ["NaN"])),
-    (r"(?:duplicat\w+|repeat\w*|twice|more than once)", lambda at: _repeats(at, wanted=True)),
-    (r"(?:distinct|unique|different from each other|all different)", lambda at: _repeats(at, wanted=False)),
-    (r"(?:unsorted|out of order|any order)", lambda at: _ordered(at, wanted=False)),
-    (r"(?:sorted|ascending|increasing)", lambda at: _ordered(at, wanted=True)),
+    (
+        r"(?:zero or negative|negative or zero|non-?positive)",
+        lambda at: on_last(at, lambda x: x <= 0, [-1, 0]),
+    ),
+    (r"non-?zero|not (?:0|zero)(?=\.?$)", lambda at: on_last(at, lambda x: x != 0, [0, 1])),
+    (r"positive", lambda at: on_last(at, lambda x: x > 0, [-1, 0, 1])),
+    (r"negative", lambda at: on_last(at, lambda x: x < 0, [-1])),
+    (r"(?:non-?finite|infinite|infinity|inf)", lambda at: on_last(at, math.isinf, ["Infinity"])),
+    (r"finite", lambda at: on_last(at, math.isfinite, ["Infinity", "NaN"])),
+    (r"nan", lambda at: on_last(at, math.isnan, ["NaN"])),
+    (r"(?:duplicat\w+|repeat\w*|twice|more than once)", lambda at: repeats(at, wanted=True)),
+    (r"(?:distinct|unique|different from each other|all different)", lambda at: repeats(at, wanted=False)),
+    (r"(?:unsorted|out of order|any order)", lambda at: ordered(at, wanted=False)),
+    (r"(?:sorted|ascending|increasing)", lambda at: ordered(at, wanted=True)),
     (
         r"all (?:0|zeros?)",
         lambda at: Condition(at, lambda v, _: not any(elements(v)), lambda s: [[0] * len(elements(s.usual))]),
@@ -308,7 +159,7 @@ _WORDED: list[tuple[str, Callable[[Span], Condition]]] = [
     (
         r"(?:full stop|dot)s?(?! product)|(?:(?<=contain a )|(?<=contains a ))period",
         lambda at: Condition(
-            at, lambda v, _: "." in "".join(map(str, elements(v))), lambda s: [_with_last(s.usual, "a.b")]
+            at, lambda v, _: "." in "".join(map(str, elements(v))), lambda s: [with_last(s.usual, "a.b")]
         ),
     ),
 ]
@@ -339,20 +190,6 @@ _EQUALS = Pattern(
 )
 
 
-def _just(span: Span, example: Any) -> Condition:
-    return Condition(span, lambda value, _: bool(value == example), lambda _: [example])
-
-
-def _laid(span: Span, *, is_column: bool) -> Condition:
-    return Condition(
-        span,
-        lambda value, _: isinstance(value[0], list) == is_column,
-        lambda setup: (
-            [[[each] if is_column else each for each in elements(setup.usual)]] if setup.usual else []
-        ),
-    )
-
-
 def _divides(factor: int, value: float) -> bool:
     return value % factor == 0
 
@@ -370,21 +207,21 @@ def read_conditions(
             found.append(condition)
 
     for match in _SIZED.finditer(text, start) if is_list else ():
-        add(_sized(match.span(), match[1] or match[3], match[2]))
+        add(sized(match.span(), match[1] or match[3], match[2]))
     for match in _MULTIPLE.finditer(text, start):
-        add(_each(match.span(), partial(_divides, int(match[1])), [int(match[1]), int(match[1]) + 1]))
+        add(on_last(match.span(), partial(_divides, int(match[1])), [int(match[1]), int(match[1]) + 1]))
     for match in _HOLDS.finditer(text, start) if exact and is_list else ():
-        add(_each(match.span(1), number(match[1]).__eq__, [number(match[1])]))
+        add(on_last(match.span(1), number(match[1]).__eq__, [number(match[1])]))
     for match in _LAYOUT.finditer(text, start) if exact and not is_list else ():
-        add(_just(match.span(), _LAYOUTS[match[1]]))
+        add(just(match.span(), _LAYOUTS[match[1]]))
     for match in _AS_A_COLUMN.finditer(text, start) if exact and is_list else ():
-        add(_laid(match.span(), is_column=match[1] == "column"))
+        add(laid(match.span(), is_column=match[1] == "column"))
     for match in _WORDED_PATTERN.finditer(text, start):
         if is_list or not _OF_A_LIST.match(match[0]):
             add(_WORDED[(match.lastindex or 1) - 1][1](match.span()))
     for match in _EQUALS.finditer(text, start) if exact and not is_list else ():
         value = number(match["value"])
-        add(_each(match.span("value"), value.__eq__, [value]))
+        add(on_last(match.span("value"), value.__eq__, [value]))
     return tuple(sorted(found, key=lambda each: each.span))
 
 

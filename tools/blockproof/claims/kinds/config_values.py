@@ -9,7 +9,8 @@ from typing import Any
 
 from blockproof.adapter.messages import Completed, Refused
 from blockproof.claims.bench import Bench, Probe, Running, Unexercised, untested
-from blockproof.claims.domains import Condition, Setup, elements, is_denied, read_conditions
+from blockproof.claims.criteria import Condition, Setup, elements
+from blockproof.claims.domains import is_denied, read_conditions
 from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from blockproof.claims.bench import judged, settled
-from blockproof.claims.domains import ITEMS, elements
+from blockproof.claims.criteria import elements
+from blockproof.claims.domains import ITEMS
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, decided, recogniser
 from blockproof.claims.sentences import Span
