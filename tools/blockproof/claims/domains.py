@@ -185,7 +185,7 @@ _AS_A_COLUMN = Pattern(
 )
 _HOLDS = Pattern(rf"(?:contains?|includes?) (?:an? |the (?:value|label) )?({NUMBER})(?=\.?$)")
 _EQUALS = Pattern(
-    r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|=|\baccepts?|\ballows?|^an?|"
+    r"(?:\bof|\bis|\bbe|\bto|\bat|\bincluding|\bequals|\bsize|\blength|=|\baccepts?|\ballows?|^an?|"
     rf"^) ?(?P<value>{NUMBER})(?! (?:or|to|and|by|for)\b| {ITEMS})"
 )
 

@@ -45,6 +45,10 @@ class Equation:
     setting: Configs
     proviso: str = ""
 
+    @property
+    def parts(self) -> tuple[Expression, ...]:
+        return (self.right, *self.definitions.values())
+
 
 def copies(copy: Place, source: Place, bench: Bench, *, at_first: bool = False) -> Probe:
     jobs = bench.jobs(None, copy)
@@ -150,9 +154,10 @@ def _follows(equation: Equation, bench: Bench, *, is_bare: bool) -> Probe:
             )
         wanted, got = sides
         at_work = warm_steps(names, job, outputs)
-        parts = (equation.right, *equation.definitions.values())
         if any(
-            each.name == equation.left.name and not each.column for part in parts for each in part.symbols
+            each.name == equation.left.name and not each.column
+            for part in equation.parts
+            for each in part.symbols
         ):
             at_work &= np.roll(at_work, 1)
         at_work &= np.isfinite(wanted).all(axis=(1, 2))
@@ -177,7 +182,10 @@ def _varied(job: Job, equation: Equation, meanings: Mapping[str, Meaning], bench
             job = with_value(job, place, range(0, job.steps, 3), 2.5)
     values = bench.names.block.with_defaults(job.configs)
     edges = [values[each.name] for each in meanings.values() if isinstance(each, Config)]
-    for what in meanings.values() if equation.right.compares and edges and job.steps > 3 else ():
+    edges += [number for part in equation.parts for number in part.thresholds]
+    for what in (
+        meanings.values() if edges and any(each.compares for each in equation.parts) and job.steps > 3 else ()
+    ):
         if isinstance(what, Place) and what.port.direction == "in" and what.type == "double":
             for step, shift in enumerate((-1, 0, 1)):
                 job = with_value(job, what, [step], edges[0] + shift)

@@ -130,6 +130,18 @@ class Expression:
     def compares(self) -> bool:
         return any(isinstance(node, ast.Compare) for node in ast.walk(self.tree))
 
+    @property
+    def thresholds(self) -> list[float]:
+        """The plain numbers that it compares with."""
+        sides = [
+            each for node in ast.walk(self.tree) if isinstance(node, ast.Compare) for each in node.comparators
+        ]
+        return [
+            each.value
+            for each in sides
+            if isinstance(each, ast.Constant) and isinstance(each.value, int | float)
+        ]
+
 
 @dataclass(frozen=True)
 class Formula:

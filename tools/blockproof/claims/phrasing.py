@@ -165,9 +165,8 @@ def _of_a_bullet(bench: Bench, config: str, choice: object, left: Symbol) -> Ite
 
 
 def _named(equation: Equation) -> frozenset[str]:
-    parts = (equation.right, *equation.definitions.values())
     return frozenset(
-        {each.name for part in parts for each in part.symbols} - {*equation.definitions, *CONSTANTS}
+        {each.name for part in equation.parts for each in part.symbols} - {*equation.definitions, *CONSTANTS}
     )
 
 

@@ -14,7 +14,7 @@ _RUN = r"(?:run|simulation|execution|show)"
 _REFUSES = (
     r"refus\w+|reject\w*|an? (?:\w+ )?(?:error|failure)(?! rate)|errors? out|raises?|throws?(?! away| out)|"
     r"complains?|declines?|aborts?|aborted|crash(?:es)?|halts?|halted|bails?|balks?|chokes?|objects? to|bounce[sd]|"
-    r"gives up|blows up|falls over|unsupported|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
+    r"gives? up|blows up|falls over|unsupported|invalid|illegal|forbid(?:s|den)|prohibit(?:s|ed)|disallow(?:s|ed)|"
     r"barred|banned|unacceptable|off[ -]limits|ruled out|out of the question|deal-?breaker|show-?stopper|"
     r"turn(?:ed|s) (?:\w+ ){0,3}?(?:down|away)|an exception(?! to)|(?:is|are) (?:fatal|errors)|"
     r"(?:will not|won't|cannot|can't|does not|doesn't) (?:even )?(?:run|start|take|handle|cope with|support|carry|"
@@ -24,7 +24,7 @@ _REFUSES = (
     rf"a )?{_RUN}|"
     rf"(?:{_RUN}|block) (?:is |will |then |be )*(?:to )?(?:stop(?:s|ped)?|fails?|blocked|prevented|terminate[sd]?|"
     rf"dies)|"
-    rf"{_RUN} (?:to an end|never starts|from starting)"
+    rf"{_RUN} (?:to an end|is over(?= as soon| the moment)|never starts|from starting)"
 )
 _ACCEPTS = (
     r"accept(?:s|ed|able)|allow(?:s|ed)|permit(?:s|ted)|tolerate[sd]|permissible|supported|harmless|legitimate|welcome|"
@@ -32,6 +32,7 @@ _ACCEPTS = (
     r"handled gracefully|(?:block|it) (?:works|copes|runs happily|is happy) with|safe to (?:pass|use|feed|send|set)|"
     r"(?:is|are|'s) (?:\w+ )?(?:fine|valid|legal|ok|okay|all right|fair game)|will do(?= ?[.,:;])|"
     r"no (?:problem|trouble|harm|obstacle)|(?:works?|runs?) (?:just |perfectly )?(?:fine|happily|normally)|"
+    r"get away with|puts? up with|nothing (?:bad|untoward) happens|(?:not|n't) (?:mind|bother)|"
     r"feel free|free to|happily takes|takes (?:\w+ ){1,4}in its stride|(?:gets?|sails?|slips?) through|"
     rf"{_RUN} (?:\w+ )?(?:continues|proceeds|(?:carries|goes) on|goes ahead|keeps going)"
 )

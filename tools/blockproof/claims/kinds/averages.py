@@ -20,6 +20,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     "average": np.mean,
     "sum": np.sum,
     "total": np.sum,
+    "adds up": np.sum,
     "median": np.median,
     "maximum": np.max,
     "largest": np.max,
@@ -33,7 +34,8 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
 }
 _STATISTIC = re.compile(
     r" (?:(?:is|gives|reports|holds|tracks|equals|shows|contains|carries|returns|outputs|keeps) "
-    r"(?:just |simply )?(?:the|an?) |(?=(?:averages|sums|totals) ))(?P<sort>(?:(?:running|cumulative|"
+    r"(?:just |simply )?(?:the|an?) |(?:just |simply )?(?=(?:averages|sums|totals|"
+    r"adds up) ))(?P<sort>(?:(?:running|cumulative|"
     r"moving|plain|simple|unweighted|arithmetic) )*)"
     rf"(?P<statistic>{'|'.join(_STATISTICS)})s?(?: (?:of|over))?(?: all| every)?(?: of)?(?: the| its)? "
     r"(?:(?:last|latest|most recent|newest) (?P<count>[\w ]+?) (?=\w+s\b(?:[,.]| each| weighted|$)))?"
@@ -128,7 +130,10 @@ def statistics(reading: Reading) -> Iterator[Claim]:
     is_whole = (
         count
         if found["count"] or in_window
-        else _SO_FAR.match(text, found.end()) or re.search("running|cumulative", found["sort"])
+        else _SO_FAR.match(text, found.end())
+        or re.search(
+            "running|cumulative", found["sort"] + named[-1].name.lower() * (found.end() + 1 >= len(text))
+        )
     )
     if of and is_whole and bool(weights) == bool(re.search(r"\bweight", text[found.end() :])):
         span = (found.start() + 1, (weighted or found).end())

@@ -29,14 +29,15 @@ _CARRIES = (
 )
 _CARRIED = phrases(rf"(?:{_CARRIES})\w*")
 _SUPPORTS = phrases(
-    r"(?:support|handl|cover|translat|convert|bridged|bridging|map(?:s|ped|ping)?\b|export|reproduc|know|"
+    r"(?:support|offer|handl|cover|translat|convert|bridged|bridging|map(?:s|ped|ping)?\b|export|reproduc|know|"
     r"(?<=no )(?:simulink )?bridge|(?<=a )(?:simulink )?bridge|carr\w+ (?:over|across)|transfer)\w*"
 )
 _PARTLY = phrases(
     r"(?:partial(?:ly)?|partly|in part|incomplete|limited support|with (?:some )?(?:caveats|limitations))\b"
 )
 _FULLY = phrases(
-    r"(?:nothing (?:is|gets) lost|loses nothing|one[- ]to[- ]one|intact|full|fully|complete|completely|exactly|"
+    r"(?:nothing (?:is|gets) lost|loses nothing|one[- ]to[- ]one|intact|unchanged|unscathed|full|fully|complete|"
+    r"completely|exactly|"
     r"entirely|lossless(?:ly)?|faithfully|"
     r"with(?:out| no)(?: any)? (?:caveats?|limitations?|restrictions?|loss))\b"
 )
@@ -52,6 +53,7 @@ _EXISTS = Pattern(
     rf"no|any|its own) "
     rf"(?:[\w-]+ ){{0,3}}?(?:{_COUNTERPART}\b|block (?:that|which|like|for (?:it|this)|of this))|"
     rf"^(?:an?|no) (?:[\w-]+ ){{0,2}}{_COUNTERPART}\b[\w ]* exists|"
+    r"anything (?:like|similar|comparable)|"
     r"\b(?:nothing|no \w+ block|no block)\b[\w' ]*\b(?:corresponds|matches|resembles|like (?:it|this))"
 )
 _NATIVE = Pattern(
@@ -63,7 +65,7 @@ _BECOMES = phrases(
     r"(?:becom|map|translat|convert|bridged|export|turn|correspond|counterpart|equivalent|writ|buil|represent|replac|"
     r"model(?:l?ed|s)|appear|use[sd]|implement|reali[sz]|emit|stands? in|insert|substitut|generat|shows? up|"
     r"ends? up|comes? out|"
-    r"get|render|plac|put|creat|produc|swap)\w*"
+    r"get|giv|find|yield|render|plac|put|creat|produc|swap)\w*"
 )
 _BLOCK_NAME = re.compile(
     r"(?:\b(?:an?|the|to|into|onto|as|by|with|becomes|is) |Simulink['’]s )(?:Simulink(?:['’]s)? )?(?:(?:own|"
@@ -281,7 +283,8 @@ def _any_support(reading: Reading, span: Span) -> Iterator[Claim]:
 _FRAME = re.compile(
     r"\b(?:the|this|a|an|it|block|one|simulink|bridge|script|model|is|are|be|can|cannot|has|have|there|does|not|no|n't|"
     r"by|to|into|in|for|of|at|all|yet|currently|how|available|possible|over|across|none|never|entirely|altogether|"
-    r"doesn't|isn't|can't|will|you|on|way|translation|also|level|status|sorry|here|left|as)\b|\W"
+    r"doesn't|isn't|can't|will|you|ca|wo|nothing|offer|trip|journey|move|users|on|way|translation|also|level|"
+    r"status|sorry|here|left|as)\b|\W"
 )
 
 

@@ -14,6 +14,7 @@ from blockproof.claims.domains import is_denied, read_conditions
 from blockproof.claims.kinds.defaults import DEFAULT
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.subjects import described_configs
 from blockproof.claims.trials import PUT_RIGHT, REFUSALS, VERDICT, Trial, says_refused, tried
 from blockproof.claims.variations import of_steps
 from blockproof.claims.vocabulary import Mention
@@ -24,7 +25,8 @@ from blockproof.values import display_value
 
 _MUST = Pattern(
     r"\b(?:must|ha(?:s|ve) to|needs?|requires?|required|should|cannot|can't|may not|only|limited|"
-    r"capped|restricted|ranges?|(?<!with the )(?:minimum|maximum|smallest|largest|lowest|highest)|expects?|shall|"
+    r"capped|restricted|ranges?|(?<!with the )(?:minimum|maximum|smallest|largest|lowest|highest)|expects|insists|"
+    r"demands|shall|"
     r"bounded|"
     r"confined|constrained|lies|supports|handles|"
     r"(?:upper|lower) (?:limit|bound)|"
@@ -77,6 +79,9 @@ def _subject(reading: Reading, is_refusal: bool) -> Config | None:
         return None
     if own and not (named and named[0].start < 5 and not named[0].loose):
         return None if own.choices else own
+    if is_refusal and not reading.mentions:
+        described = described_configs(reading)
+        return described[0] if len(described) == 1 and isinstance(described[0].default, list) else None
     if not named or (named[0].loose and named[0].places and not is_refusal):
         return None
     return (

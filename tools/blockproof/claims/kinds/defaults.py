@@ -22,18 +22,19 @@ DEFAULT = phrases(
     r"(?<!'s )\bdefault(?:s|ing|ed)?\b|out[ -]of[ -]the[ -]box|off the shelf|preset|factory|"
     rf"(?:unless|until you) [\w ]{{0,30}}?\b{_SETS}|"
     r"(?:if|when) (?:\w+ ){0,3}(?:unset|unspecified|omitted)|"
-    rf"(?:if|when|^with) (?:[\w ]{{0,20}}? )?(?:no|nothing|not|"
+    rf"(?:if|when|^with) (?:[\w ]{{0,20}}? )?(?:no|nothing|not|never|"
     rf"don't) [\w ]{{0,30}}?\b(?:{_SETS}(?<!ives)(?<!ets))\b(?! to)|"
     r"if you set nothing|(?:left|leave (?:\w+ ){1,4}?) ?(?:alone|unset|unchanged|untouched|blank|be\b|as it (?:is|"
     r"comes)|to itself)|"
     r"as (?:inserted|shipped|delivered|supplied|it comes)|(?:ships?|comes?) (?:with|set)|ships as|"
     r"pre-?(?:configured|filled|"
     r"selected)|"
-    r"an? (?:new|fresh|untouched|unconfigured|just)(?:(?:ly)?[ -]\w+)? (?:block|instance|copy)|"
+    r"its own devices|an? (?:brand-new|new|fresh|untouched|unconfigured|just)(?:(?:ly)?[ -]\w+)? (?:block|"
+    r"instance|copy)|"
     r"standard (?:value|setting|choice)|(?<=the )(?:stock|shipped)|"
     r"(?:when|as) (?:it is |the block is |you )?(?:first |newly |freshly )?(?:place|add|insert|drop|"
     r"create)(?:p?e?d)?\b|on insertion|"
-    r"(?:initially|initial (?:value|setting) of|starts (?:out |off )?(?:at|as|set)|"
+    r"(?:initially|initial (?:value|setting) of|starts (?:out |off |life )?(?:at|as|set)|"
     r"to (?:begin|start) with)(?P<early>)"
 )
 _AUTOMATIC = Pattern(r"^(?:(?:with|under|at|on|left at|set to) (?:\w+ ){0,5}auto|(?:the |an )?automatic)\b")
@@ -46,6 +47,7 @@ _WORD = Pattern(
     r"(?=\.?$| by default| unless| out of)"
 )
 _COUNT = Pattern(rf"\b(?P<count>{NUMBER}|a single)(?P<nouns>(?: (?!of|and|or|with)[a-z]+){{1,2}})")
+_LONG = Pattern(r"\d \w+s (?:long|wide|deep)")
 _Stated = tuple[Span, str]
 
 
@@ -114,7 +116,9 @@ def _subjects(reading: Reading, cue: re.Match[str]) -> list[Config]:
     follows = next((each for each in named if each.start == cue.end() + 1), None)
     if follows and cue[0] == "default" and not _IS_STATED.match(reading.lower, follows.end):
         return []
-    if cue["early"] is not None and not (named and not named[0].places and not reading.places("out")):
+    # A signal starts at a bare value, where a config is so many observations long.
+    is_of_a_config = named and (_LONG.search(reading.lower) or not (named[0].places or reading.places("out")))
+    if cue["early"] is not None and not is_of_a_config:
         return []
     nearest = [
         each.config for each in sorted(named, key=lambda each: abs(each.start - cue.start())) if each.config

@@ -64,18 +64,21 @@ _EXPORTING = Pattern(
     r"^(?:it|th(?:e|is) block) (?:\w+ ){0,3}(?:compile[sd]?|translate[sd]?|deploy(?:s|ed)?) (?:in)?to\b|"
     r"(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\+\+|\bc) (?:code|source|version|"
     r"port|users|output)\b|"
-    r"(?:have it|get it|available|comes|ships|written out|offered|ported|turned|produced) (?:as|in|to|into|for) "
+    r"(?:have it|get it|available|comes|ships|written out|offered|ported|turn(?:s|ed)?|convert(?:s|ed)?|"
+    r"produced) (?:as|in|to|into|for) "
     r"(?:plc |system)?(?:vhdl|verilog|structured text|rust|java|python|fortran|julia|cuda|onnx|c\b)|"
     r"\b(?:onto|on|to) (?:an? )?(?:fpga|plc)|"
     r"^[\w+#]+(?: output| code)? is (?:not |un)?supported\.?$"
 )
 _CLAUSE = re.compile(
-    r"[;:](?! [A-Z])|,? \b(?:(?<!target )(?<!language )but|while|whereas|although|though|because|since|so)\b|"
+    r"[;:](?! [A-Z])|,? \b(?:(?<!target )(?<!language )(?<!thing )(?<!all )but|while|whereas|although|though|"
+    r"because|since|so)\b|"
     r", (?=not\b|and (?:not|an?|the|there)\b)|\b(?=except|other than|apart from)"
 )
 _FAILS = Pattern(
     r"\b(?:stops?|fails?|refuse[sd]|reject(?:s|ed)|unsupported|unavailable|impossible|missing|lacks?|"
-    r"except|other than|apart from|(?<=target )but|(?<=language )but|skips|omits|aborts?|error|excluded|ruled out|"
+    r"except|other than|apart from|(?<=thing )but|(?<=all )but|(?<=target )but|(?<=language )but|skips|omits|"
+    r"aborts?|error|excluded|ruled out|"
     r"(?:left out of|omitted from|absent from) the (?:export |list of )?targets)\b"
 )
 _MAY_FAIL = Pattern(
@@ -140,7 +143,7 @@ def targets(reading: Reading) -> Iterator[Claim]:
             and not re.search(
                 r"(?:not|n't|never|cannot) (?:yet |be |currently )*(?:export|generat|support|availab|"
                 r"offer|provid|possib|deploy|(?:compil|translat)\w+ (?:in)?to|implement|"
-                r"emit|among|an? |one of|to |for |(?-i:vhdl|verilog|hdl)\b)|"
+                r"emit|among|on the list|listed|included|an? |one of|to |for |(?-i:vhdl|verilog|hdl)\b)|"
                 r"^ ?(?:and )?not\b|\bno (?:[\w+#]+ ){0,3}(?:export|generat|target|support|back|code)|"
                 r"neither",
                 clause,

@@ -35,6 +35,7 @@ _FORM = Pattern(
     r"any|one|non-?|(?<=only ))(?: single| plain| numeric|(?: \w+){1,2}(?= bus))? ?"
     r"(?P<form>scalar|row|column|vector|matrix|bus)\b(?! (?:of|or a column of) \d)"
 )
+_PLURAL = Pattern(r"(?P<not>)(?P<form>bus|matric|vector|scalar)e?s(?= are| will| cannot| can't| stop)")
 _WIDE = Pattern(
     rf"(?:{ABOVE}|(?P<just>has|with)) (?P<limit>{NUMBER}) (?P<axis>row|column|element|predictor|observation)s?|"
     r"(?:several|multiple|two or more|2 or more|at least (?:two|2)|extra|additional) (?P<many>row|column|element|"
@@ -76,8 +77,8 @@ def forms(reading: Reading, refused: bool) -> Iterator[Claim]:
                 f"`{place.name}` with {wide[0]}",
                 partial(_sizes, place, refused, over, at),
             )
-    elif found := _FORM.search(text, reading.body):
-        form, is_required = found["form"], bool(found["not"]) or "non" in found[0]
+    elif found := _FORM.search(text, reading.body) or _PLURAL.match(text):
+        form, is_required = found["form"].replace("matric", "matrix"), bool(found["not"]) or "non" in found[0]
         # "A bus of another learner" is not every bus.
         is_some = text[found.end() :] not in ("", ".") or not re.search("an? bus$", found[0])
         if form == "bus" and not is_required and place.type == "bus" and is_some:

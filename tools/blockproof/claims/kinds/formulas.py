@@ -29,6 +29,12 @@ _IS = Pattern(
     r"produces|evaluates|defined|calculates|applies|takes|charges|selects|get|the (?:form|formula|expression))|"
     r":)(?: (?:just|simply|then|the|loss|value))* $"
 )
+# Said of a choice, any verb will do, but for those that only liken it to something or work on what follows.
+_A_VERB = Pattern(
+    r"\b(?!(?:approach|resembl|exceed|bound|squar|halv|doubl|negat|scal|clip|replac|minus|plus|times|less|as|towards|"
+    r"versus|penali|multipl|divid|add|subtract|averag|sum|weigh|contain|involv|cap|floor|exponentiat))(?:\w+s|pay|"
+    r"use|compute|take) $"
+)
 _RELATION = Pattern(
     rf"\b(\w+) (?:is |does )?(?:strictly )?(?:{'|'.join(f'({words})' for words in RELATIONS.values())}) "
     r"(?:the )?(\w+(?: [A-Z]\w+)*)"
@@ -63,6 +69,7 @@ def _stands_for(reading: Reading, formula: Formula) -> str | None:
     if reading.setting and (
         not before
         or _IS.search(before)
+        or (_A_VERB.search(before) and not formula.right.compares)
         or reading.lower[:start].rstrip(" ,(").endswith(tuple(reading.setting.values()))
     ):
         return reading.chosen_result

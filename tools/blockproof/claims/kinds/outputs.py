@@ -48,7 +48,9 @@ _EXTREME = re.compile(
     r"\b(?:(?P<most>largest|larger|highest|higher|greatest|greater|maximum|maximal|top|arg ?max|maximi[sz]es)|"
     r"smallest|smaller|lowest|lower|least|minimum|minimal|arg ?min|minimi[sz]es)\b"
 )
-_PICKS = re.compile(r"\b(?:class|label|one) (?:with|whose|of|that|having)\b|\barg ?m(?:ax|in)")
+_PICKS = re.compile(
+    r"\b(?:class|label|one) (?:with|whose|of|that|having)\b|\barg ?m(?:ax|in)|m(?:ax|in)imi[sz]es"
+)
 _PICKER = re.compile(
     r"(?:it|the block) (?:picks|chooses|predicts|returns|outputs|selects)|the (?:predict|output|chosen)"
 )
@@ -58,6 +60,11 @@ def _subjects(reading: Reading) -> Iterator[tuple[int, int, Place]]:
     for each in reading.mentions:
         if each.start >= reading.body and (place := each.place("out")) and place.type not in ("bus", "any"):
             yield each.start, each.end, place
+    for found in re.finditer(
+        r"\bposterior(?:s| probabilit(?:y|ies))?\b", "" if reading.body else reading.lower
+    ):
+        told = (each for each in reading.names.places if "posterior" in reading.names.about(each))
+        yield from [(*found.span(), each) for each in told if each.port.direction == "out"][:1]
     results = reading.names.results
     if (found := re.match(r"the (?:output|result|prediction)s?\b", reading.lower)) and len(results) == 1:
         yield from [(*found.span(), results[0])] * (results[0].type not in ("bus", "any"))

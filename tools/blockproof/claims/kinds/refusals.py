@@ -43,6 +43,7 @@ _GENERAL: list[tuple[str, str]] = [
     ),
     (
         "rows",
+        r"(?:disagree|differ|(?:not|n't) (?:agree|match)) (?:on|in|about) (?:the |their )?(?:number of|row|length)|"
         r"mismatch (?:between|in) the (?:rows|lengths?|number)|"
         r"(?:different|the same|unequal) (?:numbers? of (?:rows|observations)|lengths?|row counts?)",
     ),
@@ -64,6 +65,8 @@ _GENERAL_PATTERN = Pattern("|".join(f"(?P<{name}>{pattern})" for name, pattern i
 _MAY = phrases(
     r"\b(?:may|can)(?: also| even| safely)? (?:(?:be|contain|hold|include|have|carry) (?:left |an? )?"
     r"(?:nan|missing|inf|negative|zero|non-|un(?:wired|connected)|disconnected|fractional|different num))|"
+    r"(?:may|can)(?: safely)? leave (?:\w+ ){1,4}(?:un(?:wired|connected)|open|dangling|floating)|"
+    r"^an? (?:bus|matrix|vector) can be \w+ed\b|"
     r"(?:may|can) be (?:fed|wired|connected|passed|sent|applied) (?:in)?to|"
     r"\b(?:need not|do(?:es)? not (?:need|have) to) (?:have the same|be (?:connected|wired))|"
     rf"(?:{_STRANGE_CONFIG})[\w ]* (?:ignored|dropped|skipped|passed over|discarded)"

@@ -96,7 +96,7 @@ def in_words(reading: Reading) -> Iterator[Claim]:
         ends = [each.start() for each in _END.finditer(text, verb.end())] if left else []
         # "And" and a comma may be inside the phrase, so the longest that can be read is the one meant.
         for end in reversed(ends[:6]):
-            if re.match(r",? (?:and|with) (?!\w+ (?:is|the|being)\b)|, (?:then|but|\w+ed)\b", text[end:]):
+            if re.match(r",? (?:and|with) (?!\w+ (?:is|the|being)\b|no )|, (?:then|but|\w+ed)\b", text[end:]):
                 continue
             if left and (equations := equations_in_words(reading, left, span := (verb.end(), end))):
                 words = f"`{left}` {'is ' * bool(verb[0])}{reading.text[slice(*span)]}"
