@@ -277,3 +277,11 @@ def test_many_categorical_predictors_and_classes_count_each_row_once_whatever_wa
         model.predict(x + i % 2)
     expected = CategoricalNB().fit(codes, y).predict_proba(codes)
     np.testing.assert_allclose(model.predict_scores(codes * step), expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("far", [0, 1e5, 1e9, 1e50])
+def test_levels_decide_between_classes_that_are_equally_far_from_a_normal_predictor(far):
+    y = np.repeat([0, 1], 4)
+    model = ib.NaiveBayesClassifier(class_names=[0, 1], distribution_names=["normal", "mvmn", "mvmn"])
+    model.fit(np.c_[[1, 3] * 4, y, y], y)
+    assert_allclose(model.predict_scores([far, 1, 1]), [[1 / 26, 25 / 26]], rtol=1e-12)

@@ -9,12 +9,12 @@ from incblocks.kernels.bayes.levels import (
     row_level,
     take_row,
 )
-from incblocks.kernels.bayes.posterior import density_factor, log_densities
-from incblocks.kernels.classes import Classes
+from incblocks.kernels.bayes.posterior import density_factor, log_densities, shared_log_density
+from incblocks.kernels.classes import Classes, live_prior
 from incblocks.kernels.classifier import learn_row
 from incblocks.kernels.elementary import LOG_2
 from incblocks.kernels.runtime.marks import implements, inline_kernel
-from incblocks.kernels.runtime.primitives import binary_exponent, power_of_two
+from incblocks.kernels.runtime.primitives import INFINITY, binary_exponent, power_of_two
 from incblocks.kernels.runtime.records import Floats
 
 
@@ -112,6 +112,17 @@ def fold_ratios(categories: Categories, count: int) -> None:
         categories.twos[k] += exponent
 
 
+@inline_kernel
+def measure_from_peak(categories: Categories, classes: Classes, densities: Floats) -> None:
+    """Far from the data, the normal predictors' log densities are so large that adding the levels' would lose them."""
+    peak = -INFINITY
+    for k in range(classes.count):
+        peak = densities[k] if live_prior(classes, k) > 0.0 and densities[k] > peak else peak
+    categories.normal_peak = peak if peak > -INFINITY else 0.0
+    for k in range(classes.count):
+        densities[k] -= categories.normal_peak
+
+
 @implements(log_densities, Categories)
 def mixed_log_densities(
     categories: Categories, classes: Classes, x: Floats, i: int, densities: Floats
@@ -121,6 +132,7 @@ def mixed_log_densities(
     if categories.num_normal > 0:
         gather_normal_row(categories, x, i)
         log_densities(categories.normals, classes, categories.normal_row, 0, densities)
+        measure_from_peak(categories, classes, densities)
     for k in range(count):
         categories.rows[k] = float(classes.class_rows[k])
         categories.rows_per_weight[k] = rows_per_weight(classes, k)
@@ -142,6 +154,12 @@ def mixed_log_densities(
     for k in range(count):
         of_normals = densities[k] if categories.num_normal > 0 else 0.0
         densities[k] = of_normals + float(categories.twos[k]) * LOG_2
+
+
+@implements(shared_log_density, Categories)
+def mixed_shared_log_density(categories: Categories, x: Floats, i: int) -> float:
+    """Row i must be the one that was scored last."""
+    return categories.normal_peak if categories.num_normal > 0 else 0.0
 
 
 @implements(density_factor, Categories)

@@ -46,6 +46,8 @@ class Categories(Record):
     row_values: Floats = derived("num_categorical")
     row_levels: Ints = derived("num_categorical")
     normal_row: Floats = scratch(1, "num_normal")
+    # The largest of the classes' log densities of that row.
+    normal_peak: float = scratch()
     rows: Floats = scratch("num_classes")
     rows_per_weight: Floats = scratch("num_classes")
     # Each class's probability of the levels of one run of predictors; and of all so far, as factor × 2^twos.
