@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from blockproof.adapter.messages import Job
 from blockproof.claims.bench import Bench
 from blockproof.claims.criteria import elements
+from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Reading
 from blockproof.claims.sentences import Span
 from blockproof.claims.variations import with_value
@@ -25,20 +26,23 @@ _PREDICATE = re.compile(
     r"(?P<stranger>(?:not|isn't) (?:one of|among|in|listed in|found in|"
     r"a(?: known| valid| listed)?(?= class))(?: the)?|outside(?: of)?(?: the)?(?= class)|absent from|"
     r"does not (?:appear|occur) in|does not (?:match|belong to)|new(?= (?:class )?labels?)|"
-    r"unknown|unlisted|unrecogni[sz]ed|unseen|undeclared)|"
+    r"unknown|unfamiliar|unexpected|foreign|stray(?= label)|novel|invalid(?= label)|does not list|"
+    r"unlisted|unrecogni[sz]ed|unseen|undeclared)|"
     r"(?P<fraction>fractional|non-?integer|non-?binary|not (?:an integer|a whole number|binary)|"
     r"(?:anything other than|other than|not|neither) (?:0|zero) n?or (?:1|one)|do(?:es)? not (?:sum|add up) to \w+)|"
     rf"(?:outside|not (?:in|within|between))(?: the (?:range|interval))? \[?{NUMBER}(?:, ?| to |"
     rf" and )(?P<outside>{NUMBER})|"
     r"(?:(?<=labelled )|(?<=labeled )|(?<=equal to )|(?<=equals )|(?<= is )|"
-    r"(?<= of ))(?P<equal>-?[1-9]\d*)(?=[.,]?$|[.,] | (?:is|are)\b)|"
+    r"(?<= of )|(?<= or )|(?<=, ))"
+    r"(?P<equal>-?[1-9]\d*)(?=[.,]?$|[.,] | (?:is|are)\b| or (?:below|above) \d)|"
     r"(?P<zero>zero|0(?!\.?\d| or (?:more|less))))(?!\w)"
 )
 _LINK = re.compile(
     r"(?:[ ,-]|\b(?:or|and|is|are|an?|any|its|of|has|have|holds?|contains?|containing|includes?|that|"
     r"which|with|values?|either|equals?|equal to|exactly|ever|becomes?|goes|being|all|be|can|may|"
     r"in size|whose|an?y|element|entry|entries|found|arrives?|labell?ed|on|in|left|set|to|fed|"
-    r"falls?|lies?|turns? out|happens?|comes?|were|was|carr(?:y|ies|ying)|having|given|simply|just|anywhere)\b)*"
+    r"class names|falls?|lies?|turns? out|happens?|comes?|were|was|carr(?:y|ies|ying)|having|given|"
+    r"simply|just|anywhere)\b)*"
 )
 _AHEAD = re.compile(
     r"(?:(?: or \w+)?[ -](?:values? |entr(?:y|ies) |elements? )?(?:(?:in|on|at|to|into|among|arrives on|appears in|"
@@ -59,9 +63,10 @@ _COUNTED = re.compile(
 _COUNTED_VALUES = re.compile(
     r"(?: (?:distinct|different|unique))? (?:value|predictor|feature|label|response|weight)s?\b"
 )
+_UNLABELLED = Pattern(r"\bunlabell?ed\b|\b(?:with no|without an?|lacks? an?|has no) label\b")
 _THE_INPUT = re.compile(
     r"\b(?:inputs?|data|samples?|values?|signal|cells?|rows?|observations?|elements?|chunks?|batch(?:es)?)\b|"
-    r"^(?:an? |any )?(?:nans?|infinit(?:y|ies)|infs?) "
+    r"^(?:(?:an?|any|one|single|stray|even|just) )*(?:nans?|infinit(?:y|ies)|infs?) "
 )
 
 
@@ -96,7 +101,7 @@ def _stranger(bench: Bench, job: Job) -> float:
 
 
 def may_have_bad_values(text: str) -> bool:
-    return bool(_PREDICATE.search(text))
+    return bool(_PREDICATE.search(text) or _UNLABELLED.search(text))
 
 
 def bad_values(reading: Reading) -> list[BadValue]:
@@ -151,7 +156,7 @@ def bad_values(reading: Reading) -> list[BadValue]:
             and (
                 _THE_INPUT.search(text) or re.search(r"(?:with|contain\w*|has) (?:an? |any )?$", text[:start])
             )
-            and not any(each[2].port.type != "bus" for each in subjects)
+            and not any(each[2].port.type != "bus" and each[2] != reading.names.reset for each in subjects)
             and not reading.configs()[:1] * (predicate.lastgroup == "negative")
             and predicate.lastgroup in ("nan", "inf", "both", "negative")
         ):
@@ -161,6 +166,9 @@ def bad_values(reading: Reading) -> list[BadValue]:
         found += [
             _bad_value(predicate, (min(first, start), max(last, end)), place) for first, last, place in about
         ]
+    labels = [each.place("in") for each in reading.names.mentions("label", "label")]
+    if (unlabelled := _UNLABELLED.search(text)) and not found and labels and labels[0]:
+        found.append(BadValue(unlabelled.span(), labels[0], "missing", (math.nan,)))
     return found
 
 

@@ -46,12 +46,14 @@ class Occasion:
     value: float = 0
     bad: tuple[BadValue, ...] = ()
     setting: dict[str, Any] = field(default_factory=dict)
+    # What is said is what happens only afterwards.
+    is_reversed: bool = False
     words: Words = field(default_factory=Words, repr=False)
 
 
 def occasion_of(reading: Reading, opener: Words, event: Words) -> Occasion:
     """``opener`` is a word such as "until", and ``event`` the rest of its clause."""
-    is_early, is_unless = bool(opener.all("UNTIL|BEFORE")), "unless" in opener.tags
+    is_early, is_unless = bool(opener.all("UNTIL|BEFORE")), bool(opener.all("unless"))
     is_denied = (event.before(comma) if (comma := event.find(",")) else event).is_denied != is_unless
     if inner := [each.meaning for each in event.all("OCCASION")]:
         bad = tuple(value for each in inner for value in each.bad)
@@ -62,7 +64,8 @@ def occasion_of(reading: Reading, opener: Words, event: Words) -> Occasion:
         is_absent = is_early or is_denied or event.find("absent|inactive|unwired|unconnected")
         return Occasion("no reset" if is_absent else "reset")
     if not event.find(f"CONFIG {ITEMS}") and (flagged := flag_in(reading, event, opener)):
-        return _of_a_flag(opener, event, flagged[0], is_up=flagged[1] != is_denied)
+        is_ended = bool(event.find("stop|cease to|BE* WARM|TRAINED", "lose WARM|TRAINED|warmth"))
+        return _of_a_flag(opener, event, flagged[0], is_up=flagged[1] != (is_denied or is_ended))
     if not (is_early or is_denied):
         if code := event.find("CODE"):
             return reported(code)
@@ -76,7 +79,7 @@ def disabled(reading: Reading, words: Words) -> Occasion | None:
     enable = reading.names.enable
     if not (enable and words) or words.items[-1].meaning == 1:
         return None
-    return Occasion("disabled", enable, value=-1 if "negative" in words.tags else 0)
+    return Occasion("disabled", enable, value=-1 if words.all("negative") else 0)
 
 
 def reported(words: Words) -> Occasion:

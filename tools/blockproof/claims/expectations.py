@@ -25,9 +25,9 @@ from blockproof.claims.bench import (
 from blockproof.claims.events import Occasion
 from blockproof.claims.predicates import Predicate
 from blockproof.claims.scenes import Scene, Stopped, classes_of, scenes
-from blockproof.claims.terms import own_series
+from blockproof.claims.terms import own_series, warm_steps
 from blockproof.claims.variations import of_steps, on_buses
-from blockproof.claims.vocabulary import Place
+from blockproof.claims.vocabulary import Place, Vocabulary
 from blockproof.claims.wording import shown
 from blockproof.manifest import Config, Configs
 from blockproof.signals import Array, Bus
@@ -99,7 +99,7 @@ def _judge(expected: Expectation, jobs: Sequence[Job], bench: Bench) -> Probe:
         if said.does == "is cleared":
             found, count = (yield from _unlike_a_fresh_run(expected, scene)), 1
         else:
-            found, count = _first_break(expected, _widened(expected, scene), bench)
+            found, count = _first_break(expected, _widened(expected, scene, bench.names), bench)
         if found:
             return judged(said.denied, scene.probe, found.seen, None if found.step < 0 else found.step)
         looked += count
@@ -114,7 +114,7 @@ def _judge(expected: Expectation, jobs: Sequence[Job], bench: Bench) -> Probe:
     )
 
 
-def _widened(expected: Expectation, scene: Scene) -> Scene:
+def _widened(expected: Expectation, scene: Scene, names: Vocabulary) -> Scene:
     when = expected.occasion.when
     if when == "code" and expected.lasts:
         return replace(scene, steps=range(scene.steps[0] + 1, scene.job.steps))
@@ -130,9 +130,12 @@ def _widened(expected: Expectation, scene: Scene) -> Scene:
     ):
         # The event is not known, but it is not over while the output has yet to move.
         return replace(scene, steps=range(min(changes(series(scene.outputs, expected.places)), default=1)))
+    if when == "setting" and not any(each.field or each.type in ("bool", "bus") for each in expected.places):
+        # A number may have a placeholder until the block is warm.
+        return replace(scene, steps=np.flatnonzero(warm_steps(names, scene.job, scene.outputs)).tolist())
     if when == "unseen class" and expected.said.what == 1 and expected.places[0].type == "bool":
         return replace(scene, steps=scene.steps[-1:])
-    if when == "risen" and expected.said.does == "holds":
+    if expected.said.does == "holds" and (when == "risen" or (when == "fallen" and expected.said.denied)):
         return replace(scene, steps=scene.steps[1:])
     return replace(scene, steps=scene.steps[:1]) if when == "risen" and not expected.lasts else scene
 
@@ -140,6 +143,8 @@ def _widened(expected: Expectation, scene: Scene) -> Scene:
 def _turn(expected: Expectation, scene: Scene, bench: Bench) -> Judgement | None:
     """A flag must be otherwise on the far side of the step that is named."""
     is_until = expected.occasion.when == "until count"
+    if not scene.steps:
+        return None
     step = scene.steps[-1] + 1 if is_until else scene.steps[0] - 1
     if step >= 0 and not _first_break(expected, replace(scene, steps=[step]), bench)[0]:
         return judged(False, scene.probe, f"it {expected.said} {'still' if is_until else 'already'}", step)

@@ -38,7 +38,7 @@ def legend_of(names: Vocabulary, place: Place) -> dict[str, float]:
 
 @lru_cache(maxsize=4)
 def _other_names(names: Vocabulary) -> list[tuple[str, str, object]]:
-    """Patterns for an output's name in plain words, for the noun that opens its bullet, and for its codes."""
+    """Patterns for a name in plain words, for the noun that opens an output's bullet, and for its codes."""
     found: list[tuple[str, str, object]] = []
     for place in (each for each in names.places if each.port.direction == "out"):
         parts = re.findall(r"[A-Z]?[a-z]+", place.name)
@@ -49,6 +49,12 @@ def _other_names(names: Vocabulary) -> list[tuple[str, str, object]]:
             found.append((head[1], "OUT", Mention(0, 0, (place,), None)))
         if place.field is None and "int" in place.type:
             found += [(word, "CODE", (place, value)) for word, value in legend_of(names, place).items()]
+    for config in names.block.configs:
+        meaning = Mention(0, 0, (), config)
+        if config.name.endswith(("ize", "ise")):
+            found.append((f"'{config.name[:-1].lower()}ing'", "CONFIG", meaning))
+        if names.about(config).startswith(" – the seed"):
+            found.append(("random? seed", "CONFIG", meaning))
     return found
 
 
@@ -61,9 +67,13 @@ def named(reading: Reading) -> Words:
     for choice in reading.choices:
         if (part := words.within(choice.span)) and not part.all("NAME|VALUE|CHOICE"):
             words = words.merged(part, part.tags | {"CHOICE"}, choice)
+    # An everyday word is a choice too when it stands alone: "with greater, …".
+    for choice in reading.names.choices.named_in(reading.lower) if words.find("^ with|under .. ,") else ():
+        if (part := words.within(choice.span)).items == words.items[1:2] and words.after(part).find("^ ,"):
+            words = words.merged(part, ["CHOICE"], choice) if not part.all("NAME|CHOICE") else words
     for pattern, tag, meaning in _other_names(reading.names):
         while (part := _free(words).find(pattern)) and not _is_a_verb(reading, part):
-            words = words.merged(part, [tag, "NAME", lemma(pattern)], meaning)
+            words = words.merged(part, [tag, "NAME", lemma(pattern.split()[-1])], meaning)
     return words
 
 

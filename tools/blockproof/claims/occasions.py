@@ -28,7 +28,7 @@ _Found = Iterator[tuple[Words, Occasion]]
 
 def marked(reading: Reading, words: Words) -> Words:
     """With one word, tagged OCCASION, in place of each phrase or clause that says when."""
-    for reader in (_unseen, _bad, _skipped, _settings, _between, _clauses, _events, _starts):
+    for reader in (_unseen, _bad, _skipped, _needed, _settings, _between, _clauses, _events, _starts):
         for part, occasion in reader(reading, words):
             if part and part.span[0] in {each.start for each in words}:
                 # "It starts at 0" has no other verb.
@@ -80,10 +80,21 @@ def _is_a_result(words: Words, part: Words, *, is_first: bool) -> bool:
     """Whether a NaN that is tied to no input is what comes out."""
     before = words.before(part)
     is_given = before.find(
-        "OUT|RESULT BE|HAVE|GIVE|KEEP|GO at|to|as|EVERY? $", "BLOCK|MODEL GIVE $", "expect $"
+        "OUT|RESULT BE|HAVE|GIVE|KEEP|GO at|to|as|with|EVERY|BE|GIVE|undefined|ONLY|always* $",
+        "BLOCK|MODEL GIVE $",
+        "expect $",
     )
     is_second = not is_first and before.find("BE|GIVE|as $")
     return len(part) == 1 and bool(is_given or is_second or words.after(part).find("^ on|for? OUT"))
+
+
+def _needed(reading: Reading, words: Words) -> _Found:
+    """ "It must be warm before it predicts" says what it does not do until then."""
+    part = words.find(
+        "must|need|require|HAVE|wait to|for|until|MODEL|bus|BE* WARM|WARMUP|FLAG MODEL|bus|OVER? before|to"
+    )
+    if part and not words.is_denied and (flagged := flag_in(reading, part, Words())):
+        yield part, Occasion("start", flagged[0], is_reversed=True)
 
 
 def _skipped(reading: Reading, words: Words) -> _Found:
@@ -168,6 +179,10 @@ def _clauses(reading: Reading, words: Words) -> _Found:
             or event.find("^ THAT BE|left_off $")
             or (opener.all("STEP|following|where|'once'") and not event.find(".. BE|HAVE|SEE|GO|GIVE"))
         )
+        # "Only once it is warm" speaks of the time before.
+        only = words.before(opener).find("ONLY START|happen|occur|BE|LEARN|COMPUTE|TRAINED|ON|GO|VALUE* $")
+        if only and occasion.when == "risen":
+            occasion = replace(occasion, when="start", is_reversed=True)
         if not (is_word and occasion.when == "other"):
             yield opener + event, occasion
 
@@ -175,7 +190,7 @@ def _clauses(reading: Reading, words: Words) -> _Found:
 def _without_main_clause(event: Words) -> Words:
     """ "Until it is warm the loss is 0" has no comma to end the event."""
     main = Words(event.items[1:]).find(
-        "EVERY? OUT|RESULT|BLOCK|MODEL|bus OUT|RESULT? NOT|always|still|ONLY? BE|GIVE|KEEP|CLEAR|GO .. !WARM"
+        "EVERY? OUT|RESULT|BLOCK|MODEL|bus OUT|RESULT? NOT|always|still|ONLY? BE|GIVE|KEEP|CLEAR|GO|GO_ON|do .. !WARM"
     )
     while main and (
         later := event.after(Words(main.items[:2])).find("EVERY? OUT|RESULT|BLOCK BE|GIVE|KEEP|CLEAR|GO")
@@ -187,14 +202,14 @@ def _without_main_clause(event: Words) -> Words:
 def _events(reading: Reading, words: Words) -> _Found:
     """Those that are named by a noun, and not by a clause."""
     new = "single|new|incoming|arrive|fresh|more|warm"
-    for part in _each(words, f"once|with|on? every|each|per VALUE|CONFIG|other|second? {new}* {ITEMS}"):
+    for part in _each(words, f"once|with|on? every|each|per VALUE|CONFIG|other|second? {new}* DATA|STEP"):
         yield part, Occasion("every", count=count_in(part))
     for part in _each(words, "on|at|by|with|through|across|to|despite|of|survive? RESET"):
         before = words.before(part)
         is_a_verb = before.find("BE|BLOCK|MODEL|'not'|never|n't|do|also $") or (
             before and "'resets'" in part.tags
         )
-        if before.find("without|between|barring|absence .. $"):
+        if before.find("without|between|barring|absence of|any|two* $"):
             yield part, Occasion("no reset")
         elif reading.names.reset and (len(part) > 1 or not is_a_verb):
             yield part.without(part.all("survive")), Occasion("reset")
@@ -204,6 +219,9 @@ def _events(reading: Reading, words: Words) -> _Found:
         words, "on|at|upon EVERY? CODE", "^ detect|report|signal|confirm|EVERY* CODE detection|alarm? !BE"
     ):
         yield part, reported(part)
+    # A setting that could not be read.
+    if (part := words.find("^ with|given|use .. CONFIG .. ,")) and "OCCASION" not in part.tags:
+        yield Words(part.items[:-1]), Occasion("other")
     for part in _each(words, "TRAINED|WARM MODEL|bus"):
         flag, _ = flag_in(reading, part, Words()) or (None, False)
         yield part, Occasion("risen", flag) if flag else Occasion("other")
@@ -224,7 +242,14 @@ def _starts(reading: Reading, words: Words) -> _Found:
     for part in _each(
         words, f"at|on|for|in|from|with first VALUE? {ITEMS}", "first VALUE? RESULT|DATA|STEP|OUT !CLASS"
     ):
-        yield part, Occasion("start", count=count_in(part))
+        if not (words.before(part).find("COPY of? $") and part.all("input")):
+            yield part, Occasion("start", count=count_in(part))
+    if "OCCASION" not in words.tags:
+        yield (
+            words.find("WARM immediately|instantly").all("immediately|instantly"),
+            Occasion("start", count=1),
+        )
+        yield words.find("^ placeholder|sentinel"), Occasion("start")
     for part in _each(words, "at first", "with NOT ... yet", "in absence of .. MODEL|DATA", "AT_START"):
         # "Back to its initial value" names a value, and no time.
         if not (words.before(part).find("to|at|from $") and "CLEAR" in part.tags):

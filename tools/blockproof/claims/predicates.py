@@ -1,6 +1,6 @@
 """What a statement says that a signal does: has a value, copies another, holds, moves, or starts again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from blockproof.claims.gloss import Words
@@ -25,7 +25,8 @@ _ARITHMETIC = (
 )
 _AFTER_A_VALUE = (
     "OCCASION|EVERY|EVEN|LATER|WHATEVER|AGAIN|BE|,|and|for|on|in|at|as|by|to|with|from|value|everywhere|across|too|instead|"
-    "vector|matrix|placeholder|sentinel|already|right|straight|there|here|out|state|apiece|AS_WELL|under|VALUE|forever|permanently"
+    "vector|matrix|placeholder|sentinel|already|right|straight|there|here|out|state|apiece|"
+    "AS_WELL|under|VALUE|forever|permanently|ONLY"
 )
 
 
@@ -40,33 +41,34 @@ class Predicate:
 
     def __str__(self) -> str:
         what = self.what
-        given = (
-            shown(what)
-            if isinstance(what, float)
-            else f"`{what.name}`"
-            if isinstance(what, Place | Config)
-            else ""
-        )
-        said = f"is the {what.lower()} class" if isinstance(what, str) else f"{self.does} {given}".rstrip()
-        return (
-            f"not ({said})"
-            if self.denied and not said.startswith("is")
-            else said.replace("is", "is not", self.denied)
-        )
+        if isinstance(what, str):
+            said = f"is the {what.lower()} class"
+        elif what is None:
+            said = self.does
+        else:
+            said = f"{self.does} {shown(what) if isinstance(what, float) else f'`{what.name}`'}"
+        denial = {"holds": "moves"}.get(said) or said.replace("is", "is not", 1).replace("copies", "is not")
+        return denial if self.denied else said
 
 
 def predicate(reading: Reading, statement: Statement) -> Predicate | None:
     words = statement.words
-    if words.all("MAY|+|*|/|·|^") and not words.find("can NOT", "can ONLY"):
+    if words.all("MAY|+|*|/|·|^") and not words.find("can NOT", "can ONLY", "can_predict"):
         return None
     said = _valued(statement) or _copied(reading, statement) or _picked(words)
-    return said or (None if words.find("COPY .. NAME") else _changed(statement.main))
+    said = said or (None if words.find("COPY .. NAME") else _changed(statement.main))
+    is_reversed = any(each.is_reversed for each in statement.occasions)
+    return replace(said, denied=not said.denied) if said and is_reversed else said
 
 
 def _valued(statement: Statement) -> Predicate | None:
     words = statement.words
     is_flag = bool(statement.subjects) and all(each.type == "bool" for each in statement.subjects)
     is_flag = is_flag and not words.all("VALUE|'sets'|'clears'")
+    if able := words.find(
+        "MODEL|BLOCK can_predict|able_to_predict ONLY|OCCASION", "MODEL|BLOCK BE able_to_predict"
+    ):
+        return Predicate("is", able, words.denies(able), 1.0)
     for each in words.all(
         "VALUE|UNIFORM|RANDOM|CODE" + "|ON|OFF" * is_flag + "|WARM|COLD" * (not statement.subjects)
     ):
@@ -140,15 +142,19 @@ def _picked(words: Words) -> Predicate | None:
 
 def _changed(words: Words) -> Predicate | None:
     """Whatever is said to move does not hold. "Keeps changing" moves, and "stops changing" holds."""
+    if found := words.find("fresh|new|another|AGAIN WARMUP", "WARMUP ... AGAIN|repeat", "'resets'"):
+        return Predicate("is cleared", found, words.denies(found))
     if found := words.find(
         "KEEP|GO_ON|still to|on? MOVE|LEARN|count",
         "FREQUENCY",
         "REAL OUT|RESULT|value|number",
         "BE REAL $",
-        "BE still|EVEN? process|fitted|count|use $",
+        "BE still|EVEN? COMPUTE|fitted|count|use $",
+        "BLOCK|MODEL can? COMPUTE|can_predict $",
+        "LEARN|COMPUTE ONLY? START|happen|occur",
     ):
         return Predicate("holds", found, not words.denies(found))
-    if found := words.find("NOT .. predict|prediction|measure|test|score|classify", "NOT RESULT BE|GIVE"):
+    if found := words.find("NOT .. COMPUTE|prediction", "NOT RESULT BE|GIVE"):
         return Predicate("holds", found)
     if found := words.find("stop|cease|quit|halt MOVE|LEARN|count", "MOVE|LEARN BE? stop|cease|halt|OVER"):
         return Predicate("holds", found, words.denies(found))
@@ -174,9 +180,9 @@ def subjects(reading: Reading, statement: Statement, said: Predicate) -> tuple[P
         return places
     if code := said.words.all("CODE"):
         return (code.items[0].meaning[0],)
-    if said.words.all("WARM|COLD"):
-        warm = names.place(flag.name, "out") if (flag := names.flag("warm")) else None
-        return (warm,) if warm and warm.port.direction == "out" and not reading.own_place else ()
+    if said.does == "is" and said.words.all("WARM|COLD|TRAINED"):
+        flag = names.flag("predict" if "TRAINED" in said.words.tags else "warm")
+        return (shown_flag,) if flag and (shown_flag := names.place(flag.name, "out")) else ()
     for occasion in statement.occasions:
         if occasion.when == "setting" and (places := outputs_in(occasion.words)):
             return places
@@ -196,7 +202,7 @@ def subjects(reading: Reading, statement: Statement, said: Predicate) -> tuple[P
     is_general = len(
         head.all("BLOCK|THAT|DATA|compare|comparison|placeholder|sentinel|of|with|that|in|any")
     ) == len(head)
-    if said.does in ("holds", "is cleared") and (words.all("MODEL|predict|prediction|measure") or is_general):
+    if said.does in ("holds", "is cleared") and (words.all("MODEL|COMPUTE|prediction") or is_general):
         return tuple(Place(port) for port in names.block.ports_for(None, "out"))
     is_given = "GIVE" in words.without(words.all("OCCASION")).tags
     if (

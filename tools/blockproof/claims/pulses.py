@@ -24,7 +24,7 @@ from blockproof.claims.scenes import late_step
 from blockproof.claims.variations import of_steps, with_value
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import shown
-from blockproof.manifest import Config
+from blockproof.manifest import Config, Configs
 from blockproof.signals import Bus, Matrix
 
 
@@ -100,8 +100,9 @@ def acts_late(port: Place, bench: Bench) -> Probe:
     )
 
 
-def is_kept(port: Place, places: Sequence[Place], bench: Bench) -> Probe:
+def is_kept(port: Place, places: Sequence[Place], bench: Bench, *, setting: Configs | None = None) -> Probe:
     quiet, step = _quiet(bench, port, places)
+    quiet = bench.changed(quiet, setting or {})
     plain, pulsed = yield from completed(quiet, with_value(quiet, port, [step], 1))
     found = difference(series(plain, places), series(pulsed, places), range(quiet.steps))
     return agreement(True, f"a reset at step {step}, beside a run with none", found, "it made no difference")

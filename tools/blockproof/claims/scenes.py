@@ -120,6 +120,8 @@ def _held(occasion: Occasion, jobs: Sequence[Job], bench: Bench) -> Staging:
 def _upsets(job: Job, bench: Bench) -> Iterator[Job]:
     """Long runs in which one input sticks at an extreme for a while."""
     long = of_steps(job, [each % job.steps for each in range(job.steps * 12)])
+    if (reset := bench.names.reset) and reset.name in long.inputs:
+        long = with_value(long, reset, range(long.steps), 0)
     for place in bench.names.inputs:
         signal = long.inputs.get(place.name)
         if isinstance(signal, Matrix) and place not in (bench.names.reset, bench.names.enable):

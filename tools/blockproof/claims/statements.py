@@ -150,7 +150,9 @@ def _pieces(segment: Words) -> Iterator[Words]:
     for index, run in enumerate(map(Words, runs[1:]), start=1):
         # In "A is cleared, and B and C are kept", the verb comes a run later.
         opens = run.find("^ , and") and any(_has_verb(Words(each)) for each in runs[index:])
-        if _has_verb(piece) and (_has_verb(run) or opens or run.find("^ ,|and* NOT OUT", "VALUE for|on OUT")):
+        if _has_verb(piece) and (
+            _has_verb(run) or opens or run.find("^ ,|and* NOT OUT", "VALUE for|on OUT", "^ , and CLASS")
+        ):
             yield piece
             piece = run.without(run.find("^ ,|and*"))
         else:

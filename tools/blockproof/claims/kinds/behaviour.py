@@ -10,7 +10,7 @@ from blockproof.claims.gloss import Words
 from blockproof.claims.naming import legend_of, named
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.predicates import Predicate, predicate, subjects
-from blockproof.claims.reading import Claim, Reading, behavioural, recogniser
+from blockproof.claims.reading import Claim, Reading, behavioural, decided, recogniser
 from blockproof.claims.statements import Statement, statements
 from blockproof.claims.trials import REFUSALS
 from blockproof.claims.verdicts import Kind
@@ -40,17 +40,22 @@ def behaviour(reading: Reading) -> Iterator[Claim]:
         if statement.is_only(*_STAGED, "every") and (said := predicate(reading, statement)):
             occasion = _latched(reading, statement, said) or _governing(statement)
             yield from expectations(reading, statement, occasion, said)
+            if (level := occasion.words.find("FLAG BE VALUE")) and level.items[-1].meaning not in (0, 1):
+                told = f"`{reading.text[slice(*level.span)]}` can happen"
+                yield decided("initial value", level.span, told, False, "a flag is 0 or 1")
 
 
 def _latched(reading: Reading, statement: Statement, said: Predicate) -> Occasion | None:
     """ "It latches at 2" speaks of what follows a 2."""
+    words = statement.words
+    lasts = words.find("latch|stick|sticky", "KEEP ... rest|forever|permanently")
     if (
         statement.subjects
         and statement.is_only()
-        and statement.words.find("latch|stick|sticky", "KEEP ... rest|forever|permanently")
+        and (lasts or (words.all("KEEP") and statement.on("no reset")))
     ):
         codes = legend_of(reading.names, statement.subjects[0]).values()
-        value = said.what if isinstance(said.what, float) else max(codes, default=0)
+        value = said.what if isinstance(said.what, float) else max(codes, default=0) * bool(lasts)
         return Occasion("code", statement.subjects[0], value=value) if value and value in codes else None
     return None
 
@@ -69,8 +74,10 @@ def expectations(
 ) -> Iterator[Claim]:
     if not (fitted := _fitted(reading, statement, occasion, said)):
         return
-    places = tuple(each for each in subjects(reading, statement, said) if _can_be(each, *fitted))
+    places = tuple(each for each in subjects(reading, statement, said) if _can_be(reading, each, *fitted))
     occasion, said = fitted
+    if said.does == "is the class" and not places:
+        places = tuple(each for each in reading.names.results if _can_be(reading, each, *fitted))
     if not places or said.what in places:
         return
     is_flag = all(each.type == "bool" for each in places)
@@ -86,17 +93,22 @@ def expectations(
         by_default=bool(statement.on("defaults")),
         whatever=_varied(named(reading)),
         on_a_bus=places[0].type == "any" and bool(statement.words.all("bus|field")),
-        lasts=bool(statement.words.all("KEEP|always|never|forever|permanently")),
+        lasts=bool(statement.words.all("KEEP|always|never|forever"))
+        and (occasion.when != "code" or occasion.flag in places),
         turns=is_flag and _names_the_turn(statement, occasion),
     )
     yield _claim(statement, expected)
 
 
-def _can_be(place: Place, occasion: Occasion, said: Predicate) -> bool:
+def _can_be(reading: Reading, place: Place, occasion: Occasion, said: Predicate) -> bool:
     if said.does == "is the class":
         return place.type == "double" and all(shape[1] == 1 for shape in place.shapes)
-    # Only a bus can be seen before the first step.
-    if occasion.when == "before start":
+    # Only a bus can be seen before the first step, at which a block that learns has had data.
+    learns = any(each.type == "bus" for each in reading.names.results)
+    is_before_data = (
+        learns and not occasion.flag and occasion.words.find("BEFORE|UNTIL .. any|anything|first")
+    )
+    if occasion.when == "before start" or is_before_data:
         return place.port.type in ("bus", "any")
     return place.type != "bus" or occasion.when != "setting" or said.does == "holds"
 
@@ -110,6 +122,8 @@ def _varied(words: Words) -> Config | None:
 def _names_the_turn(statement: Statement, occasion: Occasion) -> bool:
     if occasion.when == "until count":
         return isinstance(occasion.count, int) and "UNTIL" in occasion.words.tags
+    if occasion.when == "risen":
+        return bool(statement.words.all("become|turn|flip|switch|rise|go|come_on|ONLY"))
     return occasion.when == "at count" and not statement.words.all("KEEP|still|already")
 
 
@@ -124,22 +138,35 @@ def _fitted(
     if when == "fallen" and not is_fed:
         return None
     if said.does not in ("holds", "is cleared"):
+        # "It turns on before the other" gives an order, and no value for the time before.
+        if (
+            occasion.words.all("BEFORE")
+            and statement.main.all("become|turn|rise|come_on")
+            and not said.denied
+        ):
+            return None
         is_claimed = when != "risen" or (said.does == "is" and statement.is_own)
         return (occasion, said) if is_claimed else None
     if when == "start" and said.words.all("REAL") and named(reading).all("WARM|WARMUP|COLD"):
         return replace(occasion, flag=flag or reading.names.flag("warm"), count=None), said
     # What is held or cleared "while the bus is cold" can be seen only once there is something to hold.
-    if when == "start" and is_fed and not occasion.words.all("UNTIL|BEFORE"):
+    if when == "start" and is_fed and not (occasion.words.all("UNTIL|BEFORE") or occasion.is_reversed):
         occasion = replace(occasion, when="fallen")
     if occasion.when in ("code", "fallen", "disabled"):
         upset = _after_an_upset(reading, statement, occasion, said)
         return (occasion, upset) if upset else None
-    is_still = not said.denied and bool(statement.main.find("NOT|STILL|stop|cease|halt"))
+    is_still = not said.denied and bool(
+        occasion.is_reversed or statement.main.find("NOT|STILL|stop|cease|halt")
+    )
     if when == "risen":
         is_claimed = "ONCE" in occasion.words.tags and is_still
     else:
         is_staged = when in ("start", "until count") and bool(flag or isinstance(occasion.count, Config))
-        is_claimed = is_staged and (is_still or said.denied)
+        # What moves inside a block need not show.
+        is_shown = not statement.main.all("MODEL") or any(
+            each.type == "bus" for each in reading.names.results
+        )
+        is_claimed = is_staged and (is_still or (said.denied and is_shown))
     return (occasion, said) if is_claimed and said.does == "holds" and statement.is_own else None
 
 
@@ -151,12 +178,18 @@ def _is_always_so(reading: Reading, statement: Statement, said: Predicate) -> bo
     is_firm = words.find("always|never|forever|permanently|constantly|continually", "BE|KEEP STILL")
     if said.does in ("is", "is uniform"):
         is_chosen = statement.on("setting") and (statement.subjects or said.does == "is uniform")
-        return bool(is_firm or is_chosen) and statement.is_own and not reading.is_conditional
+        rest = words.after(said.words)
+        is_bare = len(rest.all("EVERY|STEP|CLASS|NAME|WHATEVER|for|at|to|on|in|throughout|forever")) == len(
+            rest
+        )
+        return bool(is_firm or is_chosen) and is_bare and statement.is_own and not reading.is_conditional
     # "Turning it on leaves y unchanged" compares two runs, and not two steps.
     is_of_steps = words.before(said.words).all("OUT|RESULT|MODEL|BLOCK") or words.all(
         "freeze|lock|fix|pin|AT_START"
     )
     if said.does != "holds" or not is_of_steps or said.words.all("GO_ON") or statement.on("every"):
+        return False
+    if (rate := reading.names.sampling_time) and rate.name in statement.setting:
         return False
     if statement.setting:
         return bool(is_firm or said.denied or words.find("STILL|NOT", "KEEP .. AT_START"))
@@ -176,6 +209,8 @@ def _after_an_upset(
     if said.denied:
         return None if occasion.when == "code" else said
     is_of_state = words.all("MODEL") or not (words.all("OUT|RESULT") or statement.subjects)
+    if occasion.when == "disabled" and words.all("keep_accumulating|keep_counting"):
+        return replace(said, denied=True)
     if words.all("GO_ON") or (is_of_state and occasion.when != "disabled"):
         return replace(said, does="is cleared", denied=True)
     return said

@@ -24,11 +24,12 @@ _NO_EFFECT = (
     "SAME .. for|under|with EVERY CONFIG",
     "do nothing",
     "play_no_role",
+    "DIFFER|EVERY|changing .. CONFIG ... SAME",
 )
 # With no other words than these beside its names, a statement is about the outputs at large.
 _FRAME = (
     f"{VERBS}|NAME|CHOICE|OCCASION|NOT|UNAFFECTED|WHATEVER|SAME|EVERY|ONLY|THAT|BLOCK|RESULT|MODEL|DATA|STEP|MORE|LESS|DIFFER|ON|OFF|"
-    "VALUE|AS_WELL|EVEN|bus|behaviour|behavior|coefficient|weight|choice|setting|config|option|parameter|what|which|of|on|to|"
+    "CLASS|VALUE|AS_WELL|EVEN|bus|behaviour|behavior|coefficient|weight|choice|setting|config|option|parameter|what|which|of|on|to|"
     "in|by|for|and|or|,|way|valid|seed|either|also|still|always|how|whether|compatibility|otherwise|port|play|part|at|"
     "speed|performance|display|appearance|WHEN|kind|type|sort|real|ever|slightest|bit"
 )
@@ -79,20 +80,28 @@ def _is_an_action(occasion: Occasion) -> bool:
 def _acts(words: Words) -> bool | None:
     if found := words.find(*_NO_EFFECT):
         return words.before(found).is_denied and "WHATEVER" not in found.tags
+    # In "they never change", nothing is being changed.
+    if words.find("change|move|shift $"):
+        return None
     if words.find("NOT .. USE !for|by|to|as|in"):
         return False
-    return not words.is_denied if words.find("AFFECT") else None
+    return not words.is_denied if words.find("AFFECT", "play .. part|role") else None
 
 
 def _cause(reading: Reading, statement: Statement, words: Words) -> Config | Place | None:
     """A config that only gives the setting is no cause, if there is another."""
     for part in (statement.main, words):
-        mentions = [each.meaning for each in part.all("CONFIG|IN") if isinstance(each.meaning, Mention)]
-        configs = [each.config for each in mentions if each.config]
-        inputs = {place for each in mentions if (place := each.place("in")) and not each.place("out")}
-        inputs = {each for each in inputs if each.type != "bus" and each != reading.names.reset}
-        if configs or len(inputs) == 1:
-            return configs[0] if configs else inputs.pop()
+        # A name that an output has too is more likely the effect.
+        for word in sorted(
+            part.all("CONFIG|IN"), key=lambda each: ("OUT" in each.tags, "CONFIG" not in each.tags)
+        ):
+            if config := word.meaning.config:
+                return config if isinstance(config, Config) else None
+            inputs = [
+                each.meaning.place("in") for each in part.all("IN") if each.tags.isdisjoint(["OUT", "RESET"])
+            ]
+            if len(matrices := {each for each in inputs if each.type != "bus"}) == 1:
+                return next(each for each in reading.names.places if each in matrices)
     # A part of a config's name will do as the subject: "the seed", "the rate".
     subject = words.before(Words(words.find("^ .. BE|HAVE|do|AFFECT|NOT").items[-1:]))
     loose = (each for each in reading.configs(loosely=True) if each.loose and not each.places)
@@ -127,10 +136,19 @@ def _effect(
     )
     rest = words.without(words.after(named_cause).before(verb)) if verb else words
     is_plain = len(rest.all(_FRAME)) == len(rest)
+    others = reading.names.beside(places) if places else []
+    is_only = words.find("ONLY .. AFFECT|OUT", "OUT ONLY") and not words.find("^ ONLY")
     if isinstance(cause, Place):
         if is_plain and not acts:
             told = f"`{cause.name}` makes no difference to {what}"
             yield Claim("effect", words.span, told, partial(ignores, cause, places, setting))
+        elif is_plain and is_only and others:
+            yield Claim(
+                "effect",
+                words.span,
+                f"`{cause.name}` changes only {what}",
+                partial(ignores, cause, others, setting),
+            )
     elif not acts and (is_plain or places) and not words.all("port|type|order|present|there"):
         in_shape = bool(words.all("size|length|shape|width|dimension|number"))
         told = f"`{cause.name}` makes no difference to {'the shape of ' * in_shape}{what}"
@@ -140,8 +158,7 @@ def _effect(
         for place in places:
             told = f"`{cause.name}` changes `{place.name}`"
             yield Claim("effect", words.span, told, partial(changes_it, cause, place, setting))
-        others = reading.names.beside(places)
-        if places and others and words.find("ONLY .. AFFECT|OUT", "OUT ONLY") and not words.find("^ ONLY"):
+        if others and is_only:
             test = partial(gives_the_same, cause, cause.choices, others, setting)
             yield Claim("effect", words.span, f"`{cause.name}` changes only {what}", test)
 

@@ -5,7 +5,7 @@ No run can tell which is meant.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from blockproof.claims.bench import judged, settled
 from blockproof.claims.gloss import Words, words_of
@@ -18,15 +18,17 @@ from blockproof.description.model import PARAMETERS, PORTS
 
 # Words with one of these concepts count as one word.
 _IDEAS = ("MORE", "LESS", "FREQUENCY", "RANDOM", "STILL")
+_EMPTY = ("for", "with", "which", "from", "one", "same", "other")
 _SIDES = ("FIRST", "LAST", "RANDOM")
 
 
 def _ideas(text: str, words: Words) -> frozenset[str]:
-    found: set[str] = set()
+    """Its words, and each pair of neighbours as well, so that "hinge loss" weighs more than "hinge"."""
+    found: list[str] = []
     for each in words:
-        said = text[each.start : each.end]
-        found |= each.tags.intersection(_IDEAS) or {lemma(word) for word in content_words(said)}
-    return frozenset(found - {"for", "with", "which", "from", "one", "same", "other"})
+        found += each.tags.intersection(_IDEAS) or map(lemma, content_words(text[each.start : each.end]))
+    found = [each for each in found if each not in _EMPTY]
+    return frozenset([*found, *map(" ".join, pairwise(found))])
 
 
 @lru_cache(maxsize=64)
@@ -56,9 +58,9 @@ def _marks(names: Vocabulary, name: str) -> dict[str, tuple[frozenset[str], froz
 @recogniser((), needs="run")
 def choice_meanings(reading: Reading) -> Iterator[Claim]:
     """ "With less it watches for a rise", where a rise is what the bullet of greater says."""
-    if reading.own_config or len({each.span for each in reading.choices}) != 1:
+    if reading.own_config or len(chosen := named(reading).all("CHOICE")) != 1:
         return
-    choice = reading.choices[0]
+    choice = chosen.items[0].meaning
     marks = _marks(reading.names, choice.config.name)
     said_of_it = (each for each in statements(reading) if each.words.within(choice.span))
     words = next((each.main for each in said_of_it), Words())
@@ -70,13 +72,16 @@ def choice_meanings(reading: Reading) -> Iterator[Claim]:
         return
     said = _ideas(reading.lower, words.without(words.all("CHOICE|CONFIG")))
     own, telling, text = marks[choice.value]
-    for value, (_, theirs, _) in marks.items() if not said & telling else ():
-        if theirs and len((said & theirs) - own) >= min(2, len(theirs)):
-            wrong = judged(
-                False, "its bullet under Parameters", f"that is {value}, and {choice.value} is “{text}”"
-            )
-            yield Claim("effect", words.span, f"{choice.value} means what {value} does", settled(wrong))
-            return
+    like = [
+        value
+        for value, (_, theirs, _) in marks.items()
+        if theirs and len((said & theirs) - own) >= min(2, len(theirs))
+    ]
+    if len(like) == 1 and not said & telling:
+        wrong = judged(
+            False, "its bullet under Parameters", f"that is {like[0]}, and {choice.value} is “{text}”"
+        )
+        yield Claim("effect", words.span, f"{choice.value} means what {like[0]} does", settled(wrong))
 
 
 def _side_of_a_tie(words: Words) -> str | None:

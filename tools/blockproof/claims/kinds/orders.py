@@ -20,7 +20,7 @@ def field_order(reading: Reading) -> Iterator[Claim]:
             "reverse", "alphabetical|alphabetically|lexicographic|lexicographically|'sorted'|'sorts'"
         )
         if listed and found and words.all("field|bus|signal|name") and not words.denies(found):
-            way = "reversed" if "revers" in found.tags else "sorted"
+            way = "reversed" if found.all("reverse") else "sorted"
             yield Claim("effect", found.span, f"the fields are {way}", partial(_are, way, listed))
 
 

@@ -44,13 +44,15 @@ def reset(reading: Reading) -> Iterator[Claim]:
     if said and (trigger := _trigger(words)):
         found, levels = trigger
         # A sentence on how the input is read denies the reset of some values as it grants it of others.
-        is_of_manner = found.all("EDGE|FALLING_EDGE|KEEP|threshold")
+        is_of_manner = found.all("EDGE|FALLING_EDGE|KEEP|threshold|once|single|sign")
         if stance is False and not is_of_manner:
             levels = [(pulse, False) for pulse, resets in levels if resets]
-        if stance is not None or words.all(f"{_ACTS}|EDGE|threshold"):
+        if stance is not None or is_of_manner or any(each.main.all(_ACTS) for each in said):
             told = f"`{port.name}` acts on: {reading.text[slice(*found.span)]}"
             yield Claim("state", found.span, told, partial(pulses.triggered, port, levels))
-        if is_of_manner or not any(resets and pulse[-1] > 0 for pulse, resets in levels):
+        if (is_of_manner and not found.all("RESET")) or not any(
+            resets and pulse[-1] > 0 for pulse, resets in levels
+        ):
             return
     for statement, clears in zip(said, acts, strict=True):
         is_even = any(
@@ -112,7 +114,9 @@ def _acts(reading: Reading, statement: Statement) -> bool | None:
 
 def _outcome(reading: Reading, port: Place, statement: Statement, clears: bool | None) -> Iterator[Claim]:
     words, said = statement.words, predicate(reading, statement)
-    if words.find(*_ITS_STEP):
+    pulse = statement.on("reset")
+    is_meanwhile = pulse and (pulse.words.all("WHILE") or words.find("OCCASION STEP", "OCCASION BE high|ON"))
+    if words.find(*_ITS_STEP) or (is_meanwhile and words.find("NOT .. LEARN|COMPUTE", "SKIP")):
         if fate := statement.main.find("SKIP", "COUNT|take"):
             is_taken = ("SKIP" in fate.tags) == statement.main.before(fate).is_denied
             told = f"a reset {'takes' if is_taken else 'drops'} its own step's data"
@@ -130,12 +134,23 @@ def _outcome(reading: Reading, port: Place, statement: Statement, clears: bool |
         statement.main.all("KEEP|CLEAR|AFFECT|UNAFFECTED|GO_ON|NOT|BE|HAVE|do|on|BLOCK|at|all|DATA")
     )
     is_whole = words.all("MODEL|STORE|RESULT|LEARN|learned_weight|weights") or not rest
+    # A block that reads a model does not own it.
+    if (
+        any(each.type == "bus" for each in reading.names.inputs)
+        and words.all("model|learner|bus|fit")
+        and not places
+    ):
+        return
     if clears is None or (words.all("CONFIG") and not places) or not (places or clears or is_whole):
         return
     if clears and words.all("both|all|everything|itself"):
         places = []
     what = ", ".join(f"`{each.name}`" for each in places) or "the state"
-    test = partial(pulses.is_cleared, port, places, True) if clears else partial(pulses.is_kept, port, places)
+    test = (
+        partial(pulses.is_cleared, port, places, True)
+        if clears
+        else partial(pulses.is_kept, port, places, setting=statement.setting)
+    )
     yield Claim("state", words.span, f"a reset {'clears' if clears else 'keeps'} {what}", test)
     others = [each for each in reading.names.beside(places) if places and each.port == places[0].port]
     if clears and others and words.all("ONLY"):
@@ -149,7 +164,7 @@ def _timing(port: Place, words: Words) -> Claim | None:
         f"{_ACTS}|apply|CLEAR .. ONLY? at|on|from|UNTIL next|following STEP",
         "RESET .. delay|defer|postpone .. STEP",
     )
-    if late and words.before(late).is_denied == ("UNTIL" in late.tags):
+    if late and (words.before(late) + late).is_denied == ("UNTIL" in late.tags):
         return Claim("state", late.span, "a reset acts a step late", partial(pulses.acts_late, port))
     last = words.find(
         "RESET .. apply|act|take|come|happen|occur|process|honour .. after ... LEARN|COUNT|STEP",
@@ -171,7 +186,10 @@ def _timing(port: Place, words: Words) -> Claim | None:
 def _trigger(words: Words) -> tuple[Words, _Levels] | None:
     """What the sentence says sets a reset off."""
     held = words.find(
-        "KEEP ... high|ON|VALUE ... ONLY once", "KEEP .. high|ON .. NOT further|more|additional"
+        "ONLY once",
+        "single time",
+        "KEEP ... high|ON|VALUE ... once",
+        "KEEP .. high|ON .. NOT further|more|additional",
     )
     if found := words.find("EDGE|FALLING_EDGE") or held:
         falls = "FALLING_EDGE" in found.tags
@@ -194,12 +212,15 @@ def _trigger(words: Words) -> tuple[Words, _Levels] | None:
     if found := words.find("exactly VALUE", "ONLY WHEN BLOCK|RESET BE VALUE", "ONLY DATA? of? VALUE on"):
         level = found.all("VALUE").items[-1].meaning
         return found, [((level,), True), ((level + 1,), False)]
-    if found := words.find("negative !NAME"):
+    if found := words.find("between VALUE and VALUE"):
+        return found, [((sum(each.meaning for each in found.all("VALUE")) / 2,), True)]
+    if found := words.find("negative !NAME", "sign of RESET"):
         return found, [((-1.0,), True)]
     if found := words.find("ABOVE|BELOW VALUE", "positive"):
         side, limit = -1 if "BELOW" in found.tags else 1, found.items[-1].meaning or 0.0
         return found, [((limit + side * 1e-3,), True), ((limit,), False), ((limit - side,), False)]
     found = words.find("RESET DATA|BE|KEEP|GO|set|to|at|of* VALUE !STEP", "VALUE DATA? on|at|to|into RESET")
+    found = Words() if found.all("VALUE").all("CLEAR") else found
     # In "resets Bias to 0" and "resets to 0", the value is not the input's.
     if (
         found

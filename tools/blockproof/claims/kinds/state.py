@@ -56,6 +56,7 @@ _OF_RUNS = (
     "restart|rerun|re_run|relaunch|stop .. RUN|diagram",
     "rerun|re_run|resimulate",
     "stop and CLEAR|START",
+    "RUN ... for|into NEXT one? $",
     "^ 'runs'|'simulations' BE",
 )
 
@@ -63,24 +64,33 @@ _OF_RUNS = (
 @behavioural("stateless stateful memory remember history")
 def memory(reading: Reading) -> Iterator[Claim]:
     words = named(reading)
-    if any(
-        each.on("between hits", "disabled", "fallen", "bad value") for each in statements(reading)
-    ) and not words.find("STATEFUL|STATELESS|STORE|REMEMBER|nothing"):
+    if reading.own_config or not (words.all("STATEFUL|STATELESS") or _is_of_every_step(reading, words)):
         return
-    if reading.own_config or (words.find(*_OF_RUNS, "RESET") and not words.all("STATEFUL|STATELESS")):
-        return
-    for clause in clauses(reading, words):
-        if found := _remembering(reading, clause):
-            evidence, stance = found
+    said = [(clause, found) for clause in clauses(reading, words) if (found := _remembering(reading, clause))]
+    # "It keeps no rows, only their sums" denies one thing to grant another.
+    grants = any(stance for _, (_, stance) in said) or words.find(
+        ",|BREAK ONLY !NOW", "themselves|raw|individual|grow"
+    )
+    for clause, (evidence, stance) in said:
+        if evidence.all("order") and clause.all("MODEL|final|end"):
+            told = f"the order of the steps {'matters' if stance else 'makes no difference'} in the end"
+            yield Claim("state", evidence.span, told, partial(_order_matters, stance))
+        elif stance or not grants or evidence.all("STATELESS"):
             places = () if stance else outputs_in(clause.before(evidence))
             what = ", ".join(f"`{each.name}`" for each in places) or "it"
             told = f"{what} remembers {'' if stance else 'nothing of '}earlier steps"
             topic = None if places else "memory"
-            if evidence.all("order") and clause.all("MODEL|final|end"):
-                told = f"the order of the steps {'matters' if stance else 'makes no difference'} in the end"
-                yield Claim("state", evidence.span, told, partial(_order_matters, stance))
-            else:
-                yield Claim("state", evidence.span, told, partial(_remembers, stance, places), topic, stance)
+            yield Claim("state", evidence.span, told, partial(_remembers, stance, places), topic, stance)
+
+
+def _is_of_every_step(reading: Reading, words: Words) -> bool:
+    """What is held between hits, or kept through a reset or from run to run, is another matter."""
+    if words.find(*_OF_RUNS, "RESET"):
+        return False
+    whens = ("between hits", "disabled", "fallen", "bad value")
+    return bool(words.all("STORE|REMEMBER|nothing")) or not any(
+        each.on(*whens) for each in statements(reading)
+    )
 
 
 def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
@@ -104,7 +114,7 @@ def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
         f"{_STORES} BE|MOVE|KEEP|REMEMBER .. KEEP|REMEMBER|MOVE|in|inside|within",
         "^ STORE BE|consist !CLEAR|NOT|ONLY",
         "internal STORE|counter|buffer|accumulator|register",
-        "^ internal_statistic|internal_statistics|internal_counter|internal_buffer|internal_variable",
+        "^ internal_statistics|internal_counter|internal_buffer|internal_variable|internal_accumulator",
         "KEEP|MOVE running",
     ):
         # "Its state does not grow" says that there is some. So may "it keeps no state for a skipped row".
@@ -117,7 +127,7 @@ def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
         "UNAFFECTED|WHATEVER",
         "REMEMBER",
         "AFFECT",
-        "BLEND|USE|KEEP|window|queue|play",
+        "BLEND|USE|KEEP|window|queue|play|vote|median|sum",
         "forget|discard|throw",
         "SAME",
     )
@@ -127,7 +137,11 @@ def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
         found := words.find("bus|MODEL .. KEEP|REMEMBER|read|capture|COPY .. first STEP|ONLY")
     ):
         return found, not words.is_denied
-    if stance and reads_a_model and words.all("learn|learning|train|training|TRAINED|fit|bus|upstream"):
+    if (
+        stance
+        and reads_a_model
+        and words.all("learn|learning|train|training|TRAINED|fit|bus|upstream|through|via")
+    ):
         return None
     is_held = words.find(
         "between|UNTIL .. HIT|update|refresh", "KEEP .. PAST RESULT|value ... HIT"
@@ -157,15 +171,15 @@ def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
 
 
 def _of_this_step_alone(words: Words) -> Words:
-    now = "NOW"
     return words.find(
-        f"AFFECT|USE|compute|calculate|derive|come|see|from ONLY ... {now}",
-        f"ONLY AFFECT|USE|see|look_at .. {now}",
-        f"AFFECT|USE|compute|calculate|derive|from ... {now} ... ONLY $",
-        f"^ ONLY {now} .. AFFECT|COUNT|USE|decide",
+        "AFFECT|USE|compute|calculate|derive|come|see|from ONLY ... NOW",
+        "ONLY AFFECT|USE|see|look_at .. NOW",
+        "AFFECT|USE|compute|calculate|derive|from ... NOW ... ONLY $",
+        "^ ONLY NOW .. AFFECT|COUNT|USE|decide",
         "EVERY new? STEP|DATA|RESULT .. UNAFFECTED|from_scratch|afresh|anew|alone !of|by|to",
         "EVERY STEP|DATA|RESULT .. UNAFFECTED of other|others|rest|EVERY",
         "CLEAR|refit|retrain .. at|on|for|after|with|before EVERY new? STEP|DATA !WHEN|at|that|in|with",
+        "^ EVERY STEP START|CLEAR with|from? CLEAR|UNTRAINED",
         "EVERY new? STEP|DATA .. replace|overwrite whole? MODEL",
         "same|identical IN|DATA|bus ... same|identical RESULT|OUT !RUN|WHEN|as",
         "direct|instantaneous function_of|mapping|map of? NOW? DATA|IN $",
@@ -200,7 +214,10 @@ def _order_matters(claimed: bool, bench: Bench) -> Probe:
 @behavioural("run simulation & afresh fresh persist")
 def fresh_start(reading: Reading) -> Iterator[Claim]:
     for clause in clauses(reading, named(reading), at_commas=False):
-        boundary = clause.find(*_OF_RUNS)
+        # "To go on from an earlier run, load it" is advice.
+        if clause.find("^ to ... ,|you", "yourself"):
+            continue
+        boundary = clause.find(*_OF_RUNS) or clause.find("outlive|survive|outlast RUN").all("RUN")
         rest = clause.without(boundary)
         # Runs may differ, or agree, for a reason that the sentence gives.
         has_reason = rest.find("WHEN|MAY|CONFIG") or (rest.find("^ DIFFER") and not rest.find("seed BE"))

@@ -47,7 +47,9 @@ def between_hits(reading: Reading) -> Iterator[Claim]:
         if stays is not None:
             told = f"the state {'stays as it is' if stays else 'advances'} between sample hits"
             yield Claim("state", statement.span, told, partial(_once_a_hit, claimed=stays))
-        elif statement.main.find("STORE|REMEMBER|information", "KEEP nothing|anything", "nothing BE KEEP"):
+        elif statement.main.find(
+            "STORE|REMEMBER|information", "KEEP nothing|anything", "nothing BE KEEP", "^ ,? data|input|IN"
+        ):
             continue
         elif said and (statement.is_own or said.does in ("holds", "is")):
             yield _holding(statement.span, (said.does == "holds") != said.denied)
@@ -79,6 +81,10 @@ def sample_hits(reading: Reading) -> Iterator[Claim]:
         found := words.find("ONLY .. at|on HIT ... KEEP|VALUE .. otherwise|elsewhere")
     ) and not words.is_denied:
         yield _holding(found.span, "KEEP" in found.tags)
+    if (
+        found := words.find("ONLY RANDOM|REAL|defined at|on HIT", "interpolate|ramp ... HIT")
+    ) and not words.is_denied:
+        yield _holding(found.span, holds=False)
     comes = "BE|come|occur|happen|fall|land|take|place|ONLY|NOT|do"
     if found := words.find(
         f"first HIT {comes}* at time|t|=* VALUE",
@@ -95,7 +101,8 @@ def sample_hits(reading: Reading) -> Iterator[Claim]:
 
 def _of_the_sampling_time(words: Words) -> Iterator[Claim]:
     found = words.find(
-        f"{_RUNS} ... EVERY .. STEP ,? WHATEVER|EVEN|UNAFFECTED", f"WHATEVER ... {_RUNS} .. EVERY .. STEP"
+        f"{_RUNS} ... EVERY .. STEP ,? WHATEVER|EVEN|UNAFFECTED",
+        f"WHATEVER|EVEN ... {_RUNS} .. EVERY .. STEP",
     )
     if found and not words.is_denied:
         yield _holding(found.span, holds=False)
