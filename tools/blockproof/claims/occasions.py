@@ -83,6 +83,7 @@ def _is_a_result(words: Words, part: Words, *, is_first: bool) -> bool:
         "OUT|RESULT BE|HAVE|GIVE|KEEP|GO at|to|as|with|EVERY|BE|GIVE|undefined|ONLY|always* $",
         "BLOCK|MODEL GIVE $",
         "expect $",
+        "make|turn|set|leave OUT $",
     )
     is_second = not is_first and before.find("BE|GIVE|as $")
     return len(part) == 1 and bool(is_given or is_second or words.after(part).find("^ on|for? OUT"))

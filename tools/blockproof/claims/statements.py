@@ -161,6 +161,8 @@ def _pieces(segment: Words) -> Iterator[Words]:
 
 
 def _has_verb(words: Words) -> bool:
+    if words.find("^ ,? WHATEVER") and not Words(words.items[1:]).all(","):
+        return False
     if words.find("^ in|on|at|for|with|under|between|across|by|to") and not words.all(
         ",|OCCASION|BE|BLOCK|OUT"
     ):

@@ -14,7 +14,9 @@ from blockproof.claims.vocabulary import Mention, Place
 from blockproof.manifest import Config, display_shape
 
 _NO_EFFECT = (
-    "UNAFFECTED|WHATEVER",
+    "UNAFFECTED",
+    "SAME|unchanged|process|consume|use|read ... WHATEVER",
+    "WHATEVER ... SAME|unchanged",
     "BE ... ignore|disregard|overlook",
     "ignore|disregard",
     "leave|KEEP .. unchanged|untouched|intact|SAME|alone|as_it_be|as_they_be",
@@ -68,7 +70,9 @@ def effects(reading: Reading) -> Iterator[Claim]:
         is_elliptic = acts and whole.find("^ NOT OUT|RESULT") and not whole.all("AFFECT")
         acts = False if is_elliptic else _acts(statement.main)
         is_a_trend = whole.find("MORE|LESS ... MORE|LESS|SOONER|SLOWER")
-        if cause and acts is not None and not is_a_trend and _is_general(statement):
+        # In "they never change", nothing is being changed.
+        has_no_object = statement.words.find("change|move|shift $")
+        if cause and acts is not None and not (is_a_trend or has_no_object) and _is_general(statement):
             yield from _effect(reading, statement, whole, cause, acts)
 
 
@@ -80,9 +84,6 @@ def _is_an_action(occasion: Occasion) -> bool:
 def _acts(words: Words) -> bool | None:
     if found := words.find(*_NO_EFFECT):
         return words.before(found).is_denied and "WHATEVER" not in found.tags
-    # In "they never change", nothing is being changed.
-    if words.find("change|move|shift $"):
-        return None
     if words.find("NOT .. USE !for|by|to|as|in"):
         return False
     return not words.is_denied if words.find("AFFECT", "play .. part|role") else None

@@ -62,8 +62,10 @@ def choice_meanings(reading: Reading) -> Iterator[Claim]:
         return
     choice = chosen.items[0].meaning
     marks = _marks(reading.names, choice.config.name)
-    said_of_it = (each for each in statements(reading) if each.words.within(choice.span))
-    words = next((each.main for each in said_of_it), Words())
+    found = statements(reading)
+    first = next((each for each in found if each.words.within(choice.span)), None)
+    said_of_it = [each for each in found if each is first or (first and first.occasions and not each.is_own)]
+    words = Words(word for each in said_of_it for word in each.main)
     if (
         choice.value not in marks
         or words.is_denied

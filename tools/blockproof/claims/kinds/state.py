@@ -220,7 +220,7 @@ def fresh_start(reading: Reading) -> Iterator[Claim]:
         boundary = clause.find(*_OF_RUNS) or clause.find("outlive|survive|outlast RUN").all("RUN")
         rest = clause.without(boundary)
         # Runs may differ, or agree, for a reason that the sentence gives.
-        has_reason = rest.find("WHEN|MAY|CONFIG") or (rest.find("^ DIFFER") and not rest.find("seed BE"))
+        has_reason = rest.find("WHEN|MAY|CONFIG", "^ DIFFER") and not rest.find("seed BE")
         found = boundary and rest.find(
             "START|RUN|BE ... from|with|in|WHEN .. LAST|PAST|left_off|leave_off",
             "START from|with|in STORE|MODEL in|that|WHEN",
