@@ -104,7 +104,7 @@ PROBED = [
     ("S1", "The model is frozen once it is warm.", "at step 5, `mdl.Mean`", "The model keeps learning."),
     ("S1", "It keeps the last two rows.", "steps later", "It reflects all earlier rows."),
     ("S1", "The bus shows the model before this step is fitted.", "showed 0 steps later", "It has direct feedthrough."),
-    ("S1", "The final model depends on the order of the rows.", "ended alike", "The order of the rows has no effect on the model."),
+    ("S1", "The model depends on the order of rows.", "ended alike", "The order of rows never alters the model."),
     ("S5", "Warmup Period changes Mean.", "`Mean` was the same", "Warmup Period affects only IsWarm."),
     ("S5", "A longer Warmup Period makes IsWarm turn sooner.", "3, 11, 23", "A longer Warmup Period delays IsWarm."),
 ]  # fmt: skip

@@ -84,7 +84,7 @@ def test_patterns_use_every_concept_and_no_other():
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\\" not in node.value
         for tag in re.findall(r"\b[A-Z][A-Z_]+\b", node.value)
     }
-    of_names = {"NAME", "OUT", "IN", "FLAG", "CONFIG", "CHOICE", "CODE", "VALUE", "OCCASION"}
+    of_names = {"NAME", "OUT", "IN", "FLAG", "CONFIG", "CHOICE", "CODE", "VALUE", "ORDINAL", "OCCASION"}
     # These act by being dropped, or by hiding the words inside them.
     silent = {"FILLER", "TERM", "IN_WHICH"}
     assert used - of_names == concepts().keys() - silent

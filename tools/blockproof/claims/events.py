@@ -123,7 +123,7 @@ def count_in(words: Words) -> int | Config | None:
     """With no number, "an observation" is one and "every other" is two."""
     if configs := configs_in(words):
         return configs[0] if type(configs[0].default) is int else None
-    if values := [each.meaning for each in words.all("VALUE")]:
+    if values := [each.meaning for each in words.all("VALUE|ORDINAL")]:
         return int(values[0]) if values[0].is_integer() and values[0] > 0 else None
     return 2 if words.all("other|second") else 1
 

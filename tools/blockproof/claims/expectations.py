@@ -196,6 +196,8 @@ def _first_break(expected: Expectation, scene: Scene, bench: Bench) -> tuple[Dif
         if wanted is None:
             continue
         count += 1
+        if wanted.size > 1 and wanted.shape != values.shape:
+            return Difference(step, f"`{name}` has another shape"), count
         wanted = np.broadcast_to(wanted, values.shape)
         if len(wrong := values[unequal(wanted, values)]):
             seen = f"{'before the first step, ' * (step < 0)}`{name}` is {shown(wrong[0])}"

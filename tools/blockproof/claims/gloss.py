@@ -29,6 +29,7 @@ _TOKEN = re.compile(
     r"\w+?(?=n't)|\w+|[<>~=]=|[,;:–—=<>≥≤…+*/·^]|(?<= )-(?= )"
 )
 _VALUE = re.compile(VALUE)
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 _GAPS = {"..": 3, "...": 10}
 _LONGEST_OBJECT = 4
 
@@ -70,11 +71,11 @@ class Words:
         return len(self.items)
 
     def __add__(self, other: "Words") -> "Words":
-        return Words(sorted(self.items + other.items, key=lambda each: each.start))
+        return Words(sorted(self.items + other.items, key=attrgetter("start")))
 
     @property
     def span(self) -> Span:
-        return (self.items[0].start, max(each.end for each in self.items)) if self.items else (0, 0)
+        return (self.items[0].start, self.items[-1].end) if self.items else (0, 0)
 
     @property
     def is_denied(self) -> bool:
@@ -225,6 +226,8 @@ def words_of(text: str) -> Words:
             )
             continue
         word = Word(*token.span(), tags | {lemmas[at], f"'{token[0]}'"})
+        if token[0][0].isdecimal() and (ordinal := _ORDINAL.fullmatch(token[0])):
+            word = Word(*token.span(), frozenset(["ORDINAL"]), float(ordinal[1]))
         if _may_be_a_value(token[0]) and (valued := _valued(word, text)):
             taken.update(later for later in range(at, len(tokens))[:4] if tokens[later].start() < valued.end)
             word = valued

@@ -28,8 +28,8 @@ _Found = Iterator[tuple[Words, Occasion]]
 
 def marked(reading: Reading, words: Words) -> Words:
     """With one word, tagged OCCASION, in place of each phrase or clause that says when."""
-    for reader in (_unseen, _bad, _skipped, _needed, _settings, _between, _clauses, _events, _starts):
-        for part, occasion in reader(reading, words):
+    for reader, needed in _READERS:
+        for part, occasion in reader(reading, words) if not needed or words.all(needed) else ():
             if part and part.span[0] in {each.start for each in words}:
                 # "It starts at 0" has no other verb.
                 is_a_verb = occasion.when == "start" and not part.all(_OPENERS)
@@ -128,6 +128,7 @@ def _settings(reading: Reading, words: Words) -> _Found:
         f"with|WHEN|WHILE|set|turn|switch|use|leave|under CONFIG {_SET}* CHOICE|{_SWITCH}",
         "with|under|for|WHEN|use|choose|select|in? CHOICE CONFIG|mode|option|MODEL",
         "with|under|for|use|choose|select CHOICE",
+        "^ set|switch|change CONFIG to CHOICE",
         f"^ {_SWITCH} CONFIG",
         f"^ CONFIG set? to? CHOICE|{_SWITCH}",
     ):
@@ -151,6 +152,7 @@ def _between(reading: Reading, words: Words) -> _Found:
         "on|at|for|WHILE|in? STEP in between",
         "outside|except|away|apart of|from|on|at* HIT",
         "WHEN|WHILE|on .. BLOCK do|BE* NOT BE|to* run|execute|fire|due|schedule|'sampled' to? run|execute?",
+        "on|at|for|WHILE|in? STEP that separate two? HIT",
         "WHEN|WHILE BLOCK BE idle|asleep|dormant|sleep",
         "WHEN|WHILE .. slower than solver|diagram|MODEL",
     ):
@@ -204,7 +206,8 @@ def _events(reading: Reading, words: Words) -> _Found:
     """Those that are named by a noun, and not by a clause."""
     new = "single|new|incoming|arrive|fresh|more|warm"
     for part in _each(words, f"once|with|on? every|each|per VALUE|CONFIG|other|second? {new}* DATA|STEP"):
-        yield part, Occasion("every", count=count_in(part))
+        if not words.after(part).find("^ of CONFIG"):
+            yield part, Occasion("every", count=count_in(part))
     for part in _each(words, "on|at|by|with|through|across|to|despite|of|survive? RESET"):
         before = words.before(part)
         is_a_verb = before.find("BE|BLOCK|MODEL|'not'|never|n't|do|also $") or (
@@ -217,12 +220,20 @@ def _events(reading: Reading, words: Words) -> _Found:
     if gate := disabled(reading, part := words.find(*DISABLED)):
         yield part, gate
     for part in _each(
-        words, "on|at|upon EVERY? CODE", "^ detect|report|signal|confirm|EVERY* CODE detection|alarm? !BE"
+        words,
+        "on|at|upon EVERY? CODE",
+        "^ detect|detection|of|report|signal|confirm|EVERY* CODE detection|alarm? !BE",
     ):
         yield part, reported(part)
     # A setting that could not be read.
     if (part := words.find("^ with|given|use .. CONFIG .. ,")) and "OCCASION" not in part.tags:
         yield Words(part.items[:-1]), Occasion("other")
+    if counted := words.find(
+        f"at|on|with ORDINAL {ITEMS}",
+        f"^ single|VALUE TRAINED? {ITEMS} BE? enough|suffice",
+        f"take|need VALUE {ITEMS}",
+    ):
+        yield counted, Occasion("at count", count=count_in(counted))
     for part in _each(words, "TRAINED|WARM MODEL|bus"):
         flag, _ = flag_in(reading, part, Words()) or (None, False)
         yield part, Occasion("risen", flag) if flag else Occasion("other")
@@ -231,7 +242,7 @@ def _events(reading: Reading, words: Words) -> _Found:
 def _starts(reading: Reading, words: Words) -> _Found:
     for part in _each(
         words,
-        "COLD MODEL|BLOCK|bus|start",
+        "COLD MODEL|BLOCK|bus|start|spell|period|stretch",
         "in|on|for|over|through|across whole|entire|EVERY|length|duration|of|metrics|MODEL* WARMUP",
         "UNTRAINED",
         "that|which BE|HAVE|SEE* NOT .. WARM|TRAINED|DATA|anything",
@@ -258,3 +269,17 @@ def _starts(reading: Reading, words: Words) -> _Found:
     for part in _each(words, "START EVERY? RUN?"):
         if words.after(part).find("^ at|from|as|with|in|VALUE|UNIFORM|RANDOM|EVERY|WARM|COPY"):
             yield part, Occasion("start")
+
+
+# In the order in which they take their words, each with tags of which the sentence must have one.
+_READERS = (
+    (_unseen, "CLASS"),
+    (_bad, ""),
+    (_skipped, "SKIP|'rejected'"),
+    (_needed, "must|need|require|HAVE|wait"),
+    (_settings, "CONFIG|CHOICE|DEFAULTS"),
+    (_between, "STEP|time|NOT|idle|asleep|dormant|sleep|slower|between"),
+    (_clauses, _OPENERS),
+    (_events, ""),
+    (_starts, ""),
+)

@@ -87,7 +87,12 @@ def _valued(statement: Statement) -> Predicate | None:
             if not before.all("BE|GIVE|GO|KEEP|HAVE"):
                 continue
             return Predicate("is random", one, words.denies(one))
-        if (is_led and is_ended) or is_subject or (is_ended and before.find("^ OCCASION|,* $") and after):
+        if (
+            (is_led and is_ended)
+            or before.find("make|turn MODEL|BLOCK $")
+            or is_subject
+            or (is_ended and before.find("^ OCCASION|,* $") and after)
+        ):
             if (
                 after.find("^ to|and|or VALUE $")
                 or words.since_comma(one).all(_ARITHMETIC)
@@ -116,6 +121,12 @@ def _copied(reading: Reading, statement: Statement) -> Predicate | None:
         f"BE|GIVE|KEEP {lead}* !OUT {source} DATA|itself|unchanged|as_it_was? !{more}",
         "IN|input .. COPY",
     )
+    if (
+        len(inputs) == 1
+        and not found
+        and (passed := words.find("pass_through|pass_…_through|straight_through|go_through"))
+    ):
+        return Predicate("copies", passed, words.denies(passed), inputs[0])
     if not found or words.all("PAST|late|delay|NEXT"):
         return None
     word = found.all(f"{source}|OUT").items[-1 if "COPY" in found.items[0].tags else 0]
@@ -147,6 +158,7 @@ def _changed(words: Words) -> Predicate | None:
     if found := words.find(
         "KEEP|GO_ON|still to|on? MOVE|LEARN|count",
         "FREQUENCY",
+        "rare|rarer|common|commoner|frequent CLASS",
         "REAL OUT|RESULT|value|number",
         "BE REAL $",
         "BE still|EVEN? COMPUTE|fitted|count|use $",
@@ -200,7 +212,9 @@ def subjects(reading: Reading, statement: Statement, said: Predicate) -> tuple[P
         words.all("OCCASION|,|NOT|EVERY|ONLY|LATER|and|also|still|always|already")
     )
     is_general = len(
-        head.all("BLOCK|THAT|DATA|compare|comparison|placeholder|sentinel|of|with|that|in|any")
+        head.all(
+            "BLOCK|THAT|DATA|memory|buffer|register|compare|comparison|placeholder|sentinel|of|with|that|in|any"
+        )
     ) == len(head)
     if said.does in ("holds", "is cleared") and (words.all("MODEL|COMPUTE|prediction") or is_general):
         return tuple(Place(port) for port in names.block.ports_for(None, "out"))

@@ -31,7 +31,7 @@ _STAGED = (
     "risen",
 )
 _EARLY = ("unseen class", "before start", "until count", "at count", "start")
-_AT_ZERO = Pattern(rf"(\w+) ?(?:_?\(0\)|\[0\]) ?= ?(?P<value>{VALUE})(?! ?[-+*/·])")
+_AT_ZERO = Pattern(rf"(\w+) ?(?:_?\(0\)|\[0\]) ?(?:=|is) ?(?P<value>{VALUE})(?! ?[-+*/·])")
 
 
 @behavioural("until initial & 0 1 - nan zero")
@@ -83,6 +83,14 @@ def expectations(
     is_flag = all(each.type == "bool" for each in places)
     if said.does == "is random":
         said = replace(said, does="is", what=0.0, denied=not said.denied)
+    elif (
+        occasion.when == "code"
+        and occasion.flag in places
+        and said.denied
+        and said.what == 0
+        and "never" in statement.words.tags
+    ):
+        said = replace(said, what=occasion.value, denied=False)
     elif is_flag and said.denied and said.what in (0, 1):
         said = replace(said, what=float(not said.what), denied=False)
     expected = Expectation(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 from blockproof.claims.contrasts import changes_it, gives_the_same, ignores
 from blockproof.claims.events import Occasion
@@ -23,7 +24,7 @@ _NO_EFFECT = (
     "leav_…_alon|leav_…_intact|leav_…_untouch",
     "BE ONLY label|name|hint|annotation",
     "AFFECT ONLY? speed|performance|display|appearance",
-    "SAME .. for|under|with EVERY CONFIG",
+    "SAME .. for|under|with EVERY value|choice|of* CONFIG",
     "do nothing",
     "play_no_role",
     "DIFFER|EVERY|changing .. CONFIG ... SAME",
@@ -136,6 +137,8 @@ def _effect(
         words.after(named_cause).find("AFFECT|UNAFFECTED|USE|SKIP") if isinstance(cause, Config) else Words()
     )
     rest = words.without(words.after(named_cause).before(verb)) if verb else words
+    # An output may have an adjective: "the posterior scores".
+    rest = rest.without(Words(one for one, other in pairwise(rest) if "OUT" in other.tags))
     is_plain = len(rest.all(_FRAME)) == len(rest)
     others = reading.names.beside(places) if places else []
     is_only = words.find("ONLY .. AFFECT|OUT", "OUT ONLY") and not words.find("^ ONLY")

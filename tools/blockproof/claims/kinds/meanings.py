@@ -66,11 +66,7 @@ def choice_meanings(reading: Reading) -> Iterator[Claim]:
     first = next((each for each in found if each.words.within(choice.span)), None)
     said_of_it = [each for each in found if each is first or (first and first.occasions and not each.is_own)]
     words = Words(word for each in said_of_it for word in each.main)
-    if (
-        choice.value not in marks
-        or words.is_denied
-        or named(reading).all("than|unlike|RATHER|whereas|default|DEFAULTS")
-    ):
+    if choice.value not in marks or words.is_denied or named(reading).all("than|unlike|RATHER|whereas"):
         return
     said = _ideas(reading.lower, words.without(words.all("CHOICE|CONFIG")))
     own, telling, text = marks[choice.value]

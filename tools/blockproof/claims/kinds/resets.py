@@ -14,12 +14,10 @@ from blockproof.claims.wording import shown
 
 # Runs of values on the reset input, each with whether its last should reset.
 _Levels = list[tuple[tuple[float, ...], bool]]
-_ACTS = (
-    "CLEAR|AFFECT|trigger|fire|act|active|happen|occur|respond|react|work|count|do|enough|need|suffice|take"
-)
+_ACTS = "CLEAR|AFFECT|trigger|fire|act|active|happen|occur|respond|react|work|count|do|enough|need|must|suffice|take"
 _ITS_STEP = (
     "DATA|IN that|SEE|BE|GIVE|together|along|AS_WELL|on|at|in|of* NOW",
-    "DATA|IN that|SEE|BE|GIVE|together|along|AS_WELL|on|at|in|of|with|WHILE* OCCASION",
+    "DATA|IN that|SEE|BE|GIVE|together|along|AS_WELL|on|at|in|of|with|WHILE|coincide|accompany* OCCASION",
     "NOW DATA|IN",
     "accompany|concurrent|simultaneous|coincident DATA",
     "SKIP incoming|any? DATA",
@@ -171,6 +169,8 @@ def _timing(port: Place, words: Words) -> Claim | None:
         "LEARN|COUNT .. first ... LATER .. RESET|CLEAR",
         "LEARN|COUNT .. first ... RESET|CLEAR .. LATER",
         "LEARN|COUNT .. and? ONLY? then .. RESET|CLEAR",
+        "RESET ... after DATA BE|HAVE* LEARN|COUNT",
+        "RESET .. at end of STEP",
         "DATA BE LEARN|COUNT before RESET|MODEL|BLOCK",
     )
     if last and not words.is_denied and not words.before(last).all("CLEAR"):

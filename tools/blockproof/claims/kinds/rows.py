@@ -17,7 +17,7 @@ from blockproof.claims.gloss import Words
 from blockproof.claims.kinds.behaviour import expectations
 from blockproof.claims.naming import outputs_in
 from blockproof.claims.predicates import predicate
-from blockproof.claims.reading import Claim, Reading, behavioural
+from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.statements import Statement, statements
 from blockproof.claims.trials import says_refused
 from blockproof.claims.wording import shown
@@ -25,11 +25,11 @@ from blockproof.claims.wording import shown
 # How it is told, its probe, and what the probe is given beside the bad value.
 _Fate = tuple[str, Callable[[BadValue, Any, Bench], Probe], object]
 _ASIDE = "RUN|report|message|warning|log|COPY|missing|absent|invalid|harmless|safe|graceful|gracefully"
-_AS = "as|like|by|with|to|at|into|for"
-_LINKS = "if|though|BLOCK|THAT|BE|HAVE|weight|DATA|of|just|ONLY|plain|default|unit"
+_AS = "as|same_as|like|by|with|to|at|into|for"
+_LINKS = "if|though|BLOCK|THAT|BE|HAVE|weight|DATA|of|just|ONLY|plain|default|as"
 
 
-@behavioural("nan missing & skip ignor left drop count")
+@recogniser((), needs="run")
 def bad_rows(reading: Reading) -> Iterator[Claim]:
     said = [each for each in statements(reading) if each.on("bad value")]
     if not said or reading.own_place == reading.names.reset is not None or says_refused(reading):
@@ -130,9 +130,9 @@ def _stand_in(words: Words) -> float | None:
         "substitute|use|put|take VALUE for|RATHER|OCCASION",
         "^ VALUE BE substitute|use|put",
         "GIVE|get|HAVE weight|IN of VALUE",
-        "zeroed|zero_fill",
+        "zeroed|zero_fill|unit",
     )
     if not found or words.before(found).is_denied or (words.before(found) + found).all("OUT|RESULT"):
         return None
-    value = next((each.meaning for each in found.all("VALUE").items[::-1]), 0.0)
+    value = next((each.meaning for each in found.all("VALUE").items[::-1]), float(bool(found.all("unit"))))
     return None if math.isnan(value) else float(value)

@@ -88,7 +88,7 @@ def _is_of_every_step(reading: Reading, words: Words) -> bool:
     if words.find(*_OF_RUNS, "RESET"):
         return False
     whens = ("between hits", "disabled", "fallen", "bad value")
-    return bool(words.all("STORE|REMEMBER|nothing")) or not any(
+    return bool(words.all("STORE|REMEMBER|nothing|information")) or not any(
         each.on(*whens) for each in statements(reading)
     )
 
@@ -182,6 +182,7 @@ def _of_this_step_alone(words: Words) -> Words:
         "^ EVERY STEP START|CLEAR with|from? CLEAR|UNTRAINED",
         "EVERY new? STEP|DATA .. replace|overwrite whole? MODEL",
         "same|identical IN|DATA|bus ... same|identical RESULT|OUT !RUN|WHEN|as",
+        "AFFECT ONLY by|on|of IN|'inputs' at|of HIT|STEP k|n|t $",
         "direct|instantaneous function_of|mapping|map of? NOW? DATA|IN $",
     )
 
@@ -224,7 +225,7 @@ def fresh_start(reading: Reading) -> Iterator[Claim]:
         found = boundary and rest.find(
             "START|RUN|BE ... from|with|in|WHEN .. LAST|PAST|left_off|leave_off",
             "START from|with|in STORE|MODEL in|that|WHEN",
-            "GO_ON|reload|restore|still|save",
+            "GO_ON|reload|restore|still|save|seed",
             "SAME initial_stat|AT_START|RESULT|MODEL|OUT|STORE|number|place|point",
             "CLEAR !IN|DATA",
             "KEEP|remember|recall|store|cache|accumulate|carry",
