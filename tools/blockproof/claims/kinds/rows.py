@@ -17,7 +17,7 @@ from blockproof.claims.gloss import Words
 from blockproof.claims.kinds.behaviour import expectations
 from blockproof.claims.naming import outputs_in
 from blockproof.claims.predicates import predicate
-from blockproof.claims.reading import Claim, Reading, recogniser
+from blockproof.claims.reading import Claim, Reading, behavioural
 from blockproof.claims.statements import Statement, statements
 from blockproof.claims.trials import says_refused
 from blockproof.claims.wording import shown
@@ -29,7 +29,7 @@ _AS = "as|same_as|like|by|with|to|at|into|for"
 _LINKS = "if|though|BLOCK|THAT|BE|HAVE|weight|DATA|of|just|ONLY|plain|default|as"
 
 
-@recogniser((), needs="run")
+@behavioural("nan missing & skip ignor left drop count")
 def bad_rows(reading: Reading) -> Iterator[Claim]:
     said = [each for each in statements(reading) if each.on("bad value")]
     if not said or reading.own_place == reading.names.reset is not None or says_refused(reading):
