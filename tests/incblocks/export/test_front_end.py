@@ -153,7 +153,7 @@ LIBRARY_ONLY = {
     # `expand`, `distribution_parameters` and a detector's `variance`, which an export does not offer.
     *("expand_rows", "level_probability", "variance_of_values"),
     # `loss` and `logp`, which an export does not offer.
-    *("mean_loss", "log_probabilities", "log_orderings", "log_factorial"),
+    *("mean_loss", "log_probabilities", "log_orderings", "log_factorial", "mixed_shared_log_density"),
     # For a score transform or a binary loss that is a Python function.
     *("rescore_margins", "has_given_scores", "take_scores"),
     # The tables of `simulate`.
