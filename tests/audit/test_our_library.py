@@ -57,7 +57,7 @@ def test_the_tuning_bank_is_caught_and_its_true_statements_are_left_alone():
     false, true = statement_trials(TUNING)
     assert [(each.name, each.found[0].message) for each in true if each.found] == []
     # Just under what it scores, so that a pattern which is lost shows.
-    assert len(missed(false)) <= 0.025 * len(false), missed(false)
+    assert len(missed(false)) <= 0.02 * len(false), missed(false)
 
 
 @pytest.mark.slow

@@ -206,7 +206,7 @@ def _opposed(
     for bits, each in theirs:
         same[bits | 1].append(each)
     for each in doubted:
-        alike = []
+        alike: list[Sentence] = []
         for own in _signatures(each):
             alike += same.get(own | 1, ()) if own > 1 or _SIDES.keys() & _stems(each.text) else ()
             # A denial of a single word covers nothing else.

@@ -207,7 +207,7 @@ def _sides(
                 equation.definitions[symbol.name], partial(value_of, within=(*within, symbol.name))
             )
         if symbol.name == _TIME and _TIME not in seen:
-            return np.arange(job.steps).reshape(-1, 1, 1) * job.step_size
+            return np.multiply(np.arange(job.steps), job.step_size, dtype=np.float64).reshape(-1, 1, 1)
         if symbol.name not in seen:
             return np.full((1, 1, 1), CONSTANTS[symbol.name])
         # With no index, the left side's own name on the right is its value a step before.

@@ -18,6 +18,8 @@ MAX_SENTENCE = 1000
 _ASIDES = ("attributes", "example", "examples", "references", "see also")
 # With more pairs than this, it is quicker to read every sentence than to compare them.
 _MOST_PAIRS = 2500
+_CLAUSE_END = re.compile("[,;]")
+_BOUNDS = ("above ", "below ", "than ")
 _VALUE = Pattern(VALUE)
 
 
@@ -90,9 +92,13 @@ def _rivals(recogniser: Recogniser, readings: dict[int, Reading]) -> Iterator[tu
 
 
 def _outline(cues: re.Pattern[str], reading: Reading) -> _Outline:
-    text = reading.lower
+    text, words = reading.lower, frozenset(cues.findall(reading.lower))
     signals = frozenset(each.name for each in (*reading.places(), reading.own_place) if each)
-    return _Outline(signals, denials(text), frozenset(cues.findall(text)), tuple(_VALUE.findall(text)))
+    # A "not" in a later clause, and a bound such as "above 0", say nothing against another sentence.
+    end = text.rfind(max(sorted(words), key=len, default=text[-1]))
+    clause_end = _CLAUSE_END.search(text, end)
+    values = tuple(each[0] for each in _VALUE.finditer(text) if not text.endswith(_BOUNDS, 0, each.start()))
+    return _Outline(signals, denials(text[: clause_end.start()] if clause_end else text), words, values)
 
 
 @cache

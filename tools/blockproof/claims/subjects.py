@@ -73,10 +73,10 @@ def size_symbols(names: Vocabulary, noun: str) -> set[str]:
     bullets = [(place.shapes[0], folded(names.about(place))) for place in names.places if place.shapes]
     for shape, text in bullets:
         if 1 in shape and (found := re.search(r"\beach (?:\w+ed )?(\w+)", text)):
-            counted.setdefault(_noun(found[1]), set(shape) & symbols)
+            counted.setdefault(_noun(found[1]), symbols.intersection(shape))
     for shape, text in bullets:
         # In "the predictors, [n,P]", P counts them if n counts something else.
-        unknown = set(shape) & symbols - set().union(*counted.values())
+        unknown = symbols.intersection(shape) - set().union(*counted.values())
         if len(unknown) == 1 and (found := re.search(r"– the (\w+s),", text)):
             counted.setdefault(_noun(found[1]), unknown)
     return counted.get(_noun(noun), set())

@@ -133,11 +133,11 @@ def bridge(reading: Reading) -> Iterator[Claim]:
         head = (span[0], configs[0].start if configs else span[1])
         if not configs or re.search(r"\bwith $", text[slice(*head)]):
             yield from next(filter(None, (list(read(reading, head)) for read in _OF_THE_BLOCK)), ())
-    for found in _PATH.finditer(reading.text):
+    for named in _PATH.finditer(reading.text):
         path = reading.block.bridge.path or "not named"
-        holds = reading.text.startswith(path, found.start())
-        if not is_negated(text, found.start()):
-            yield decided("bridge", found.span(), f"its counterpart is {found[0]}", holds, f"it is {path}")
+        if not is_negated(text, named.start()):
+            holds = reading.text.startswith(path, named.start())
+            yield decided("bridge", named.span(), f"its counterpart is {named[0]}", holds, f"it is {path}")
     if found := _SAMPLE_TIME.search(text):
         has = reading.block.bridge.sample_time_parameter
         seen = f"its sample time parameter is {has or 'absent'}"

@@ -100,9 +100,9 @@ def combinations(reading: Reading) -> Iterator[Claim]:
     settings = [] if open_ended else [setting]
     if every and len(open_ended) == 1 and not refused:
         settings = [setting | {open_ended[0].name: choice} for choice in open_ended[0].choices]
-    for each in filter(None, settings):
-        words = f"a run is {'refused' if refused else 'accepted'} when {display_condition(each)}"
-        yield Claim("refusal", whole, words, partial(_under, each, refused, source[1] if source else ""))
+    for chosen in filter(None, settings):
+        words = f"a run is {'refused' if refused else 'accepted'} when {display_condition(chosen)}"
+        yield Claim("refusal", whole, words, partial(_under, chosen, refused, source[1] if source else ""))
 
 
 def _under(setting: Configs, refused: bool, source: str, bench: Bench) -> Probe:

@@ -131,6 +131,8 @@ def _subjects(reading: Reading, cue: re.Match[str]) -> list[Config]:
         return listed
     if chosen := [each.config for each in reading.choices if each.span[0] >= reading.body]:
         return [each for each in nearest if each in chosen] or chosen[:1]
+    if not (_LITERAL.search(reading.lower) or "default" in cue[0]):
+        return nearest
     # A sentence on a signal gives that signal's value, or when it comes.
     is_of_a_signal = any(each.place("out") and not each.config for each in reading.mentions)
     return nearest + (

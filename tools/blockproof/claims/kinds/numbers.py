@@ -196,7 +196,10 @@ def _counted(reading: Reading, found: re.Match[str]) -> Sequence[int]:
         return [len(bus.fields) for port in block.ports for bus in port.buses]
     if noun in ("element", "entrie", "value", "column", "number", "component") and not reading.own_config:
         signals = [*filter(None, [reading.own_place]), *reading.places(None, reading.body, found.start())]
-        if signals:
+        # "IsWarm turns on after 30 values" counts time.
+        if signals and not re.search(
+            r"(?:after|every|until|within|for|over) $", reading.lower[: found.start()]
+        ):
             fixed = [shape for shape in signals[-1].shapes if all(isinstance(size, int) for size in shape)]
             return [int(shape[1]) * (1 if noun == "column" else int(shape[0])) for shape in fixed]
     if found["count"] != "no" and (config := _chooser(reading, noun, found)):

@@ -64,7 +64,7 @@ def _subjects(reading: Reading) -> Iterator[tuple[int, int, Place]]:
         r"\bposterior(?:s| probabilit(?:y|ies))?\b", "" if reading.body else reading.lower
     ):
         told = (each for each in reading.names.places if "posterior" in reading.names.about(each))
-        yield from [(*found.span(), each) for each in told if each.port.direction == "out"][:1]
+        yield from [(*word.span(), each) for each in told if each.port.direction == "out"][:1]
     results = reading.names.results
     if (found := re.match(r"the (?:output|result|prediction)s?\b", reading.lower)) and len(results) == 1:
         yield from [(*found.span(), results[0])] * (results[0].type not in ("bus", "any"))

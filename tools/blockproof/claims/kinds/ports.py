@@ -60,6 +60,8 @@ _ONE_EACH = Pattern(r"one port for each of ")
 def ports(reading: Reading) -> Iterator[Claim]:
     text = reading.lower
     verb = _ALWAYS.search(text, reading.body) or _PRESENT.search(text, reading.body)
+    if not (verb or _ONE_EACH.search(text)):
+        return
     start, end = _clause_of(reading, verb.start()) if verb else (reading.body, len(text))
     named = [
         place
