@@ -60,7 +60,7 @@ def _subjects(reading: Reading) -> Iterator[tuple[int, int, Place]]:
     for each in reading.mentions:
         if each.start >= reading.body and (place := each.place("out")) and place.type not in ("bus", "any"):
             yield each.start, each.end, place
-    for found in re.finditer(
+    for word in re.finditer(
         r"\bposterior(?:s| probabilit(?:y|ies))?\b", "" if reading.body else reading.lower
     ):
         told = (each for each in reading.names.places if "posterior" in reading.names.about(each))
