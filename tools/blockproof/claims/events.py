@@ -157,7 +157,7 @@ def _of_the_start(opener: Words, event: Words) -> Occasion:
     if "ONCE" in opener.tags or event.find("NEXT|LATER|AGAIN", "IN ... ABOVE|BELOW|cross"):
         return Occasion("other")
     if "BEFORE" in opener.tags:
-        sign = event.all("first|EVERY|anything|DATA|MODEL|LEARN|SEE|OVER|full|fill|enough|RUN")
+        sign = event.all("first|anything|DATA|STEP|MODEL|LEARN|SEE|OVER|full|fill|enough|RUN")
     else:
         sign = opener.all("UNTIL") or event.find(
             "yet|still|estimation|estimate|AT_START",

@@ -135,7 +135,9 @@ def _widened(expected: Expectation, scene: Scene, names: Vocabulary) -> Scene:
         return replace(scene, steps=np.flatnonzero(warm_steps(names, scene.job, scene.outputs)).tolist())
     if when == "unseen class" and expected.said.what == 1 and expected.places[0].type == "bool":
         return replace(scene, steps=scene.steps[-1:])
-    if expected.said.does == "holds" and (when == "risen" or (when == "fallen" and expected.said.denied)):
+    if expected.said.does == "holds" and (
+        when == "risen" or (when == "fallen" and not expected.said.words.all("KEEP|STILL"))
+    ):
         return replace(scene, steps=scene.steps[1:])
     return replace(scene, steps=scene.steps[:1]) if when == "risen" and not expected.lasts else scene
 

@@ -225,13 +225,15 @@ def _events(reading: Reading, words: Words) -> _Found:
         "^ detect|detection|of|report|signal|confirm|EVERY* CODE detection|alarm? !BE",
     ):
         yield part, reported(part)
+    for part in _each(words, "for CODE"):
+        yield part, Occasion("other")
     # A setting that could not be read.
     if (part := words.find("^ with|given|use .. CONFIG .. ,")) and "OCCASION" not in part.tags:
         yield Words(part.items[:-1]), Occasion("other")
     if counted := words.find(
         f"at|on|with ORDINAL {ITEMS}",
         f"^ single|VALUE TRAINED? {ITEMS} BE? enough|suffice",
-        f"take|need VALUE {ITEMS}",
+        f"take|need VALUE {ITEMS} for|to",
     ):
         yield counted, Occasion("at count", count=count_in(counted))
     for part in _each(words, "TRAINED|WARM MODEL|bus"):

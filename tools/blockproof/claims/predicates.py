@@ -53,7 +53,7 @@ class Predicate:
 
 def predicate(reading: Reading, statement: Statement) -> Predicate | None:
     words = statement.words
-    if words.all("MAY|+|*|/|·|^") and not words.find("can NOT", "can ONLY", "can_predict"):
+    if words.all("MAY|+|-|*|/|·|^") and not words.find("can NOT", "can ONLY", "can_predict"):
         return None
     said = _valued(statement) or _copied(reading, statement) or _picked(words)
     said = said or (None if words.find("COPY .. NAME") else _changed(statement.main))
@@ -78,7 +78,7 @@ def _valued(statement: Statement) -> Predicate | None:
         is_ended = (
             not after
             or after.find(f"^ {_AFTER_A_VALUE}")
-            or (after.find("^ OUT|RESULT") and each.meaning != 1)
+            or (after.find("^ OUT|RESULT") and one.all("zero|0|nan|-1|inf"))
         )
         is_subject = after.find("^ BE .. GIVE", "^ for|on OUT", "^ come_out|appear") and not before.all("OUT")
         if "UNIFORM" in each.tags and not after.find("^ RANDOM|distribute"):

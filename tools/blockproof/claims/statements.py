@@ -52,6 +52,10 @@ def statements(reading: Reading) -> list[Statement]:
     """Those that are made of this block."""
     words = named(reading)
     words = marked(reading, words.without(words.all("IDIOM")))
+    # A dash is a minus after a number, and otherwise a pause.
+    for dash in words.all("-"):
+        if not words.before(one := Words([dash])).find("VALUE $"):
+            words = words.merged(one, ["BREAK"])
     if listed := words.find(": VALUE ,|VALUE* $"):
         words = words.merged(Words(listed.items[:1]), ["BE"])
     while (run := words.find("VALUE ,? VALUE")) and run.items[0].meaning == run.items[-1].meaning:
@@ -123,7 +127,7 @@ def _segments(words: Words) -> Iterator[Words]:
     segment: list[Word] = []
     is_said = True
     for each, following in zip(words, [*words.items[1:], None], strict=False):
-        if not each.tags.isdisjoint(["BREAK", "-"]) and not _is_relative(each, following):
+        if "BREAK" in each.tags and not _is_relative(each, following):
             yield from [Words(segment)] * bool(segment)
             segment, is_said = [], True
         elif "RATHER" in each.tags or (not is_said and not each.tags.isdisjoint([",", "OCCASION"])):

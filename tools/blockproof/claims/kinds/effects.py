@@ -130,6 +130,9 @@ def _effect(
     places = outputs_in(words.without(named_cause)) or outputs_in(timed)
     if not places and words.all("prediction|predict") and reading.names.results[0].type != "bus":
         places = (reading.names.results[0],)
+    elif not places and isinstance(cause, Config) and words.after(named_cause).all("LEARN"):
+        # What is learned is not when a flag turns.
+        places = tuple(each for each in reading.names.beside([]) if each.field and each.type != "bool")
     setting = {name: value for name, value in statement.setting.items() if name != cause.name}
     what = ", ".join(f"`{each.name}`" for each in places) or "the outputs"
     # Any words may go with a config, as in "another valid Lambda", but an input's may pick out some of its values.

@@ -9,6 +9,7 @@ from blockproof.claims.naming import named
 from blockproof.claims.predicates import predicate
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.statements import Statement, statements
+from blockproof.claims.trials import REFUSALS
 from blockproof.claims.vocabulary import Place
 from blockproof.claims.wording import shown
 
@@ -28,7 +29,12 @@ _ITS_STEP = (
 def reset(reading: Reading) -> Iterator[Claim]:
     port, words = reading.names.reset, named(reading)
     is_of_runs = words.all("RUN") and not words.find("mid|during RUN", "keep_run")
-    if not port or is_of_runs or words.find("!OUT CONFIG HAVE|do|AFFECT|BE"):
+    if (
+        not port
+        or reading.sentence.section == REFUSALS
+        or is_of_runs
+        or words.find("!OUT CONFIG HAVE|do|AFFECT|BE")
+    ):
         return
     is_own = reading.sentence.bullets[-1:] == (port.name,)
     said = [
@@ -216,7 +222,7 @@ def _trigger(words: Words) -> tuple[Words, _Levels] | None:
         return found, [((sum(each.meaning for each in found.all("VALUE")) / 2,), True)]
     if found := words.find("negative !NAME", "sign of RESET"):
         return found, [((-1.0,), True)]
-    if found := words.find("ABOVE|BELOW VALUE", "positive"):
+    if found := words.find("ABOVE|BELOW VALUE !DATA|STEP|column", "positive"):
         side, limit = -1 if "BELOW" in found.tags else 1, found.items[-1].meaning or 0.0
         return found, [((limit + side * 1e-3,), True), ((limit,), False), ((limit - side,), False)]
     found = words.find("RESET DATA|BE|KEEP|GO|set|to|at|of* VALUE !STEP", "VALUE DATA? on|at|to|into RESET")

@@ -111,7 +111,9 @@ def _is_left_out(words: Words) -> bool | None:
     ):
         return None
     is_denied = (words.before(fate) + words.after(fate).find("^ NOT")).is_denied
-    return bool(fate.all("SKIP|UNAFFECTED|unchanged|untouched|leave")) != is_denied
+    # An observation that is kept counts, but one that leaves the model as it is does not.
+    is_still = fate.all("KEEP") and words.before(fate).all("MODEL|OUT|RESULT|bus")
+    return bool(is_still or fate.all("SKIP|UNAFFECTED|unchanged|untouched|leave")) != is_denied
 
 
 def _of_any_effect(statement: Statement) -> _Fate | None:

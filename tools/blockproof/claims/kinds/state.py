@@ -88,14 +88,14 @@ def _is_of_every_step(reading: Reading, words: Words) -> bool:
     if words.find(*_OF_RUNS, "RESET"):
         return False
     whens = ("between hits", "disabled", "fallen", "bad value")
-    return bool(words.all("STORE|REMEMBER|nothing|information")) or not any(
+    return bool(words.all("STORE|remember|recall|nothing|information")) or not any(
         each.on(*whens) for each in statements(reading)
     )
 
 
 def _remembering(reading: Reading, words: Words) -> tuple[Words, bool] | None:
     """The words that say whether it remembers, and what they say."""
-    if words.find("must|should BE", "^ any STORE", "and|with any STORE"):
+    if words.find("must|should BE", "allocate|allocation", "^ any STORE", "and|with any STORE"):
         return None
     if found := words.find(
         "STATELESS", "BE algebraic|static $", "STATEFUL !IN|OUT|DATA|function|object|callback"
