@@ -87,6 +87,7 @@ def test_a_false_note_is_refuted_and_a_true_one_is_not(verdict, false, true):
         ("The reset is applied before the chunk is fitted.", "A step fits its chunk, and then resets.", True),
         ("The reset is applied before the chunk is fitted.", "A step fits its chunk after the reset.", False),
         ("It is stateless.", "It is stateful.", True),
+        ("It scores a row after the model has learned.", "It never trains the model.", False),
         ("It has no memory.", "It has memory.", True),
         ("score is 0 until it is warm.", "score is 1 until it is warm.", True),
         ("score is 0 until it is warm.", "IsWarm is 1 until it is reset.", False),

@@ -107,13 +107,21 @@ class _Gist:
     denied: bool
     numbers: tuple[float, ...]
     sides: frozenset[tuple[int, int]]
+    in_order: tuple[str, ...]
+
+    def fits_into(self, other: "_Gist") -> bool:
+        """Two words are too few to tell "trains the model" from "the model learns", but for their order."""
+        is_in_order = [each for each in other.in_order if each in self.words] == [
+            each for each in self.in_order if each in self.words
+        ]
+        return len(self.words) > 2 or (len(self.words) == 2 and is_in_order)
 
     def opposes(self, other: "_Gist") -> bool:
         if self.denied != other.denied:
             # What is denied in general is denied of every case of it.
             denial, assertion = (self, other) if self.denied else (other, self)
             is_covered = denial.words == assertion.words or (
-                len(denial.words) > 1 and denial.words < assertion.words
+                denial.words < assertion.words and denial.fits_into(assertion)
             )
             return (
                 is_covered and denial.sides <= assertion.sides and denial.numbers in ((), assertion.numbers)
@@ -161,7 +169,8 @@ def _gists(text: str) -> tuple[_Gist, ...]:
                 for found in _CONDITION.finditer(clause)
                 if found[0] not in ("when", "if")
             }
-            gists.append(_Gist(words, is_denial(clause), numbers, sides))
+            in_order = dict.fromkeys(each for chunk in clause.split() for each in sorted(_stems_in(chunk)))
+            gists.append(_Gist(words, is_denial(clause), numbers, sides, tuple(in_order)))
     return tuple(gists)
 
 
