@@ -110,11 +110,14 @@ class _Gist:
     in_order: tuple[str, ...]
 
     def fits_into(self, other: "_Gist") -> bool:
-        """Two words are too few to tell "trains the model" from "the model learns", but for their order."""
+        """Two words are too few to tell "trains the model" from "the model learns", but for their order.
+
+        And a long clause may have both by chance.
+        """
         is_in_order = [each for each in other.in_order if each in self.words] == [
             each for each in self.in_order if each in self.words
         ]
-        return len(self.words) > 2 or (len(self.words) == 2 and is_in_order)
+        return len(self.words) > 2 or (len(self.words) == 2 and is_in_order and len(other.words) <= 5)
 
     def opposes(self, other: "_Gist") -> bool:
         if self.denied != other.denied:
