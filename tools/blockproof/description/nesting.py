@@ -3,23 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import unescape
+from html.parser import HTMLParser
 
 from blockproof.description.model import Stated
-from blockproof.description.source import SourceText, Unreadable
+from blockproof.description.source import SourceText, Unreadable, line_offsets
 
 MAX_DEPTH = 100
 _VOID = frozenset(
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"]
 )
 _CANNOT_HOLD_ITSELF = frozenset(["li", "p", "dt", "dd", "tr", "td", "th"])
-_HOLDS_NO_MARKUP = {name: re.compile(rf"(?=</{name}[\s/>])", re.IGNORECASE) for name in ("script", "style")}
-_KNOWN_SECTION = re.compile(r"<!\[(?:cdata|if|else|endif)\b", re.IGNORECASE)
-# A tag stops at the next "<", so that a flood of them is read in linear time.
-_MARKUP = re.compile(
-    r"""<(?:(?P<comment>!--)|[!?][^<>]*+>|"""
-    r"""(?P<slash>/?)(?P<name>[A-Za-z][^\s/<>"']*+)(?:[^<>"']|"[^"]*+"|'[^']*+')*+(?P<end>>)?)"""
-)
+# Stops at the next "<", so that a flood of them is read in linear time.
+_UNFINISHED = re.compile(r"""<!--|</?[A-Za-z](?:[^<>"']|"[^"]*+"|'[^']*+')*+(>)?""")
 
 
 @dataclass(eq=False, slots=True)
@@ -48,70 +43,71 @@ class _Fault(Exception):
     pass
 
 
-class _Nesting:
+class _Nesting(HTMLParser):
     def __init__(self, source: SourceText) -> None:
+        super().__init__()
         self._source = source
-        self.open = [Tag("", 0, [])]
+        self._lines = line_offsets(source.text)
+        self.root = self._current = Tag("", 0, [])
+        self.open: list[Tag] = []
 
-    def read(self) -> None:
-        text, offset = self._source.text, 0
-        while found := _MARKUP.search(text, offset):
-            start, (comment, slash, name, end) = found.start(), found.groups()
-            if offset < start:
-                self.open[-1].contents.append(unescape(text[offset:start]))
-            offset = found.end()
-            if end and slash:
-                self._close(name.lower(), start)
-            elif end:
-                self._begin(name := name.lower(), start)
-                if text[offset - 2] == "/":
-                    self._close(name, start)
-                elif name in _HOLDS_NO_MARKUP:
-                    closing = _HOLDS_NO_MARKUP[name].search(text, offset)
-                    offset = closing.start() if closing else len(text)
-            elif name:
-                opening = found[0].split()[0][:20]
-                raise _Fault(f"`{opening}` has no closing `>` (write a less-than sign as `&lt;`)", start)
-            elif comment:
-                if (offset := text.find("-->", offset)) < 0:
-                    raise _Fault("a comment is never closed", start)
-                offset += len("-->")
-            elif text.startswith("<![", start) and not _KNOWN_SECTION.match(text, start):
-                raise _Fault("a `<![` section cannot be read", start)
-        if len(self.open) > 1:
-            raise _Fault(f"`<{self.open[-1].name}>` is never closed", self.open[-1].offset)
-        if offset < len(text):
-            self.open[-1].contents.append(unescape(text[offset:]))
+    def _offset(self) -> int:
+        line, column = self.getpos()
+        return self._lines[line - 1] + column
 
-    def _begin(self, name: str, offset: int) -> None:
-        current = self.open[-1]
-        current.contents.append(opened := Tag(name, offset, []))
-        if name in _VOID:
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._current.contents.append(opened := Tag(tag, self._offset(), []))
+        if tag in _VOID:
             return
-        if current.name == name and name in _CANNOT_HOLD_ITSELF:
-            raise _Fault(f"`<{name}>` is not closed before the next one", current.offset)
-        if len(self.open) > MAX_DEPTH:
-            raise Unreadable(
-                "over a limit", f"is nested over {MAX_DEPTH} deep", self._source.location(offset)
-            )
+        if tag in _CANNOT_HOLD_ITSELF and self._current.name == tag:
+            raise _Fault(f"`<{tag}>` is not closed before the next one", self._current.offset)
         self.open.append(opened)
+        self._current = opened
+        if len(self.open) > MAX_DEPTH:
+            where = self._source.location(self._offset())
+            raise Unreadable("over a limit", f"is nested over {MAX_DEPTH} deep", where)
 
-    def _close(self, name: str, offset: int) -> None:
-        current = self.open[-1]
-        if current.name == name:
-            self.open.pop()
-        elif name not in _VOID:
-            if any(each.name == name for each in self.open):
-                raise _Fault(f"`<{current.name}>` is not closed before `</{name}>`", current.offset)
-            inside = f" (the open tag is `<{current.name}>`)" if current.name else ""
-            raise _Fault(f"`</{name}>` closes nothing{inside}", offset)
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _VOID:
+            return
+        if (name := self._current.name) != tag:
+            if any(each.name == tag for each in self.open):
+                raise _Fault(f"`<{name}>` is not closed before `</{tag}>`", self._current.offset)
+            inside = f" (the open tag is `<{name}>`)" if self.open else ""
+            raise _Fault(f"`</{tag}>` closes nothing{inside}", self._offset())
+        self.open.pop()
+        self._current = self.open[-1] if self.open else self.root
+
+    def handle_data(self, data: str) -> None:
+        if self._current.name not in ("script", "style"):
+            self._current.contents.append(data)
+
+
+def _refuse_unfinished_tags(text: str) -> None:
+    offset = 0
+    while found := _UNFINISHED.search(text, offset):
+        offset = found.end()
+        if found[0] == "<!--":
+            offset = text.find("-->", offset)
+            if offset < 0:
+                raise _Fault("a comment is never closed", found.start())
+        elif not found[1]:
+            start = found[0].split()[0][:20]
+            raise _Fault(f"`{start}` has no closing `>` (write a less-than sign as `&lt;`)", found.start())
 
 
 def tree_or_fault(source: SourceText) -> Tag | Stated[str]:
     """Only the first fault: those after it are usually its echoes."""
-    nesting = _Nesting(source)
+    parser = _Nesting(source)
     try:
-        nesting.read()
+        _refuse_unfinished_tags(source.text)
+        parser.feed(source.text)
+        parser.close()
+        if parser.open:
+            raise _Fault(f"`<{parser.open[-1].name}>` is never closed", parser.open[-1].offset)
     except _Fault as fault:
         return Stated(fault.args[0], source.location(fault.args[1]))
-    return nesting.open[0]
+    except AssertionError:
+        # How html.parser rejects an unknown <![ section.
+        return Stated("a `<![` section cannot be read", source.location(source.text.find("<![")))
+    return parser.root

@@ -3,6 +3,7 @@
 import ast
 import io
 import re
+import tokenize
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,15 +14,7 @@ from blockproof.files import Location
 
 _ESCAPE = re.compile(r"""\\(?:(\n)|N\{[^}]*\}|u.{4}|U.{8}|x..|[0-7]{1,3}|[\\'"abfnrtv])""")
 _DOCUMENTED = (ast.ClassDef, ast.FunctionDef)
-_LITERAL_OR_COMMENT = re.compile(
-    r"#[^\n]*|(?P<prefix>\w*)(?:"
-    + "|".join(
-        rf"{quote}(?P<inside{index}>(?:[^\\{quote[0]}]++|\\.|(?!{quote}).)*+){quote}"
-        for index, quote in enumerate(['"""', "'''", '"', "'"])
-    )
-    + ")",
-    re.DOTALL,
-)
+_OPENING = re.compile(r"""(\w*)('''|\"\"\"|'|")""")
 
 
 class PythonModule:
@@ -70,20 +63,20 @@ class PythonModule:
         # Columns count UTF-8 bytes.
         lines[-1] = lines[-1].encode()[: node.end_col_offset].decode()
         lines[0] = lines[0].encode()[node.col_offset :].decode()
-        source, starts, offset, line, seen = "\n".join(lines), [], 0, node.lineno, 0
-        for found in _LITERAL_OR_COMMENT.finditer(source):
-            if found.lastgroup:
-                line, seen = line + source.count("\n", seen, found.start()), found.start()
-                is_raw = "r" in found["prefix"].lower()
-                for number, text in enumerate(io.StringIO(found[found.lastgroup]), line):
-                    starts.append((offset, self.file, number))
-                    offset += len(text if is_raw or "\\" not in text else _ESCAPE.sub(_one_character, text))
+        starts, offset = [], 0
+        for token in tokenize.generate_tokens(io.StringIO("(" + "\n".join(lines) + ")").readline):
+            if token.type == tokenize.STRING:
+                for line, length in enumerate(_line_lengths(token.string), node.lineno + token.start[0] - 1):
+                    starts.append((offset, self.file, line))
+                    offset += length
         return SourceText(str(node.value), tuple(starts))
 
 
-def _one_character(escape: re.Match[str]) -> str:
-    """An escaped line end stands for none."""
-    return "" if escape[1] else "?"
+def _line_lengths(literal: str) -> Iterator[int]:
+    """How many characters each source line of a literal adds to its value."""
+    prefix, quote = _OPENING.findall(literal[:5])[0]
+    for line in io.StringIO(literal[len(prefix + quote) : -len(quote)]):
+        yield len(line if "r" in prefix.lower() else _ESCAPE.sub(lambda found: "" if found[1] else "?", line))
 
 
 def _names_written(statement: ast.stmt) -> Iterator[str]:
