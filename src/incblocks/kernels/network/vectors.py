@@ -1,11 +1,11 @@
 """Products of flat arrays. Each sums in a fixed order, so that every language rounds alike."""
 
-from incblocks.kernels.runtime.marks import inline_kernel, kernel
+from incblocks.kernels.runtime.marks import inline_kernel, kernel, long_sum
 from incblocks.kernels.runtime.primitives import sqrt
 from incblocks.kernels.runtime.records import Floats
 
 
-@kernel
+@long_sum
 def dot(left: Floats, left_start: int, right: Floats, right_start: int, count: int) -> float:
     """In eight lanes, which fill a vector."""
     lane0 = 0.0

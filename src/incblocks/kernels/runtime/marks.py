@@ -12,6 +12,7 @@ F = TypeVar("F", bound=Kernel)
 
 KERNELS: set[Kernel] = set()
 INLINED: set[Kernel] = set()
+LONG_SUMS: set[Kernel] = set()
 # A generic kernel's implementations, by the name of the record type of its first argument.
 IMPLEMENTATIONS: dict[Kernel, dict[str, Kernel]] = {}
 # A generic kernel whose implementation is written from a record's declaration.
@@ -27,6 +28,12 @@ def kernel(function: F) -> F:
 def inline_kernel(function: F) -> F:
     """A kernel that is always inlined. For small leaves only: inlining everything triples compile time."""
     INLINED.add(function)
+    return kernel(function)
+
+
+def long_sum(function: F) -> F:
+    """A kernel that sums in fixed lanes, and so much that whatever calls it should keep them in one vector."""
+    LONG_SUMS.add(function)
     return kernel(function)
 
 

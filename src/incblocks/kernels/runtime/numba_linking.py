@@ -64,12 +64,7 @@ class _Entry(_Callee):
             if not function.is_declaration and function.name not in own:
                 function.linkage = llvm.Linkage.internal
         passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-        # Working back from a sum's last addition, LLVM would split our eight lanes into four pairs.
-        llvm.set_option("", "-slp-vectorize-hor=false")
-        try:
-            passes.run(module, builder)
-        finally:
-            llvm.set_option("", "-slp-vectorize-hor=true")
+        passes.run(module, builder)
         self._finalize_final_module()
 
 
@@ -101,7 +96,12 @@ def compile_entry(
 ) -> Any:
     for callee in callees:
         _make_callable(callee)
-    return _compile(function, arguments, _Entry, release_gil=not keeps_gil)
+    # Working back from a sum's last addition, LLVM splits eight lanes into four pairs, which suits only short sums.
+    llvm.set_option("", f"-slp-vectorize-hor={int(marks.LONG_SUMS.isdisjoint(callees))}")
+    try:
+        return _compile(function, arguments, _Entry, release_gil=not keeps_gil)
+    finally:
+        llvm.set_option("", "-slp-vectorize-hor=1")
 
 
 @functools.cache
