@@ -59,7 +59,8 @@ or it is not 0 for a bus.</li>
     "</ul>",
     CODE_EXPORT,
     """
-<p>The state is the one input that the block holds: for a bus, a copy of every field that can change.</p>
+<p>The state is the one input that the block holds: for a bus, a copy of every field that can change.
+A diagram may do without that copy.</p>
 """,
     NO_HARDWARE_GENERATOR,
     """

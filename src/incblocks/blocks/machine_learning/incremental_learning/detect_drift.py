@@ -67,7 +67,7 @@ is on.</li>
 positive. Present when <b>Show Enable Input</b> is on.</li>
 <li><b>IsWarm</b> (output, <code>bool</code>) – whether the bounds are known and the warm-up is over, [1,1].</li>
 <li><b>status</b> (output, <code>uint16</code>) – 0 for stable, 1 for a warning and 2 for a drift, [1,1]. It reads 0
-until IsWarm is 1.</li>
+until IsWarm is 1, though ddm under moa can give a warning one value sooner.</li>
 </ul>
 <h4>Parameters</h4>
 <ul>

@@ -1,11 +1,13 @@
 """ECOC Classification Predict: labels and scores from an output code's bus.
 
-At each step the block copies the bus's learners into a model of its own, and decodes with ECOCClassifier's kernels, so
-the two agree to the last bit. It keeps nothing between steps. A learner with no coefficients yet gives a neutral score.
+The block decodes with ECOCClassifier's kernels, so the two agree to the last bit. Unless it shares a Fit block's
+learner, it first copies the bus's learners into a model of its own. It keeps nothing between steps. A learner with no
+coefficients yet gives a neutral score.
 
 The learners are scored a second time for pbscore, so that the port costs nothing while it is off.
 
-In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+In a diagram it shares a Fit block's learner, if the bus comes straight from that block or through a Unit Delay whose
+copy the diagram does without.
 
 An export prints these kernels, with the classes and any chosen loss and decoding baked in.
 """

@@ -1,9 +1,10 @@
 """Linear Regression Predict: responses, from the bus alone.
 
-At each step the block copies the bus's coefficients and scaling into a model of its own, and scores with
-LinearRegressor's kernels, so the two agree to the last bit. It keeps nothing between steps.
+The block scores with LinearRegressor's kernels, so the two agree to the last bit. Unless it shares a Fit block's
+learner, it first copies the bus's coefficients and scaling into a model of its own. It keeps nothing between steps.
 
-In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+In a diagram it shares a Fit block's learner, if the bus comes straight from that block or through a Unit Delay whose
+copy the diagram does without.
 
 An export prints these kernels.
 """

@@ -11,9 +11,10 @@ A class with one observation has a deviation of 0, and every stream passes throu
 raised to at least 1e-9 of the predictor's variance in the prior-weighted mixture of the fitted classes. That floor
 does not depend on units, and follows from the bus. A predictor with no variance in the mixture is skipped.
 
-The block works out its densities again at each step, and keeps nothing.
+Unless it shares a Fit block's learner, the block works out its densities again at each step. It keeps nothing.
 
-In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+In a diagram it shares a Fit block's learner, if the bus comes straight from that block or through a Unit Delay whose
+copy the diagram does without.
 
 An export prints these kernels, with the classes and costs baked in.
 """

@@ -1,10 +1,12 @@
 """Neural Network Classification Predict: a network's forward pass, from the bus alone.
 
-At each step the block copies the bus's weights and scaling into a network of its own, and runs the learner's kernels,
-so the two agree to the last bit. It keeps nothing between steps. Its work space is sized by the number of parameters,
-and the layers are checked against that before any of them is used as an index.
+The block runs the kernels of the Python object, so the two agree to the last bit. Unless it shares a Fit block's
+learner, it first copies the bus's weights and scaling into a network of its own. It keeps nothing between steps. Its
+work space is sized by the number of parameters, and the layers are checked against that before any of them is used as
+an index.
 
-In a diagram, a bus that comes straight from a Fit block is not taken in: that block's own learner does the scoring.
+In a diagram it shares a Fit block's learner, if the bus comes straight from that block or through a Unit Delay whose
+copy the diagram does without.
 
 An export prints these kernels, with the classes and costs baked in.
 """
