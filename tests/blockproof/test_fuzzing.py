@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blockproof.claims.expressions import evaluate, find_formulas
+from blockproof.claims.expressions import evaluate
+from blockproof.claims.notation import find_formulas
 from blockproof.library import load_library
 from blockproof.settings import load_settings
 from tests.fuzzing import EXAMPLES, FUZZING, edited, edited_text

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from blockproof.claims.arithmetic import readings
-from blockproof.claims.expressions import evaluate, expression
+from blockproof.claims.expressions import evaluate
+from blockproof.claims.notation import expression
 
 VALUES = {"p": 3.0, "q": 5.0}
 

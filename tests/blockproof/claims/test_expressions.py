@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blockproof.claims.expressions import Symbol, evaluate, find_formulas
+from blockproof.claims.expressions import Symbol, evaluate
+from blockproof.claims.notation import find_formulas
 
 VALUES = {"s": 0.3, "r": 0.25, "d": -2.0, "y": 1.0, "e": math.e}
 

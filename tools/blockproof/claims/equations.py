@@ -19,12 +19,7 @@ from blockproof.claims.bench import (
     judged,
     unequal,
 )
-from blockproof.claims.expressions import (
-    CONSTANTS,
-    Expression,
-    Symbol,
-    evaluate,
-)
+from blockproof.claims.expressions import CONSTANTS, Expression, Symbol, evaluate
 from blockproof.claims.terms import Meaning, lagged, meaning, observed, own_series, places_needed, warm_steps
 from blockproof.claims.variations import negated, of_steps, with_value
 from blockproof.claims.vocabulary import Place

@@ -9,16 +9,8 @@ import numpy as np
 from blockproof.claims.arithmetic import readings
 from blockproof.claims.bench import Bench, Probe, Unexercised, judged
 from blockproof.claims.equations import Equation, follows_one
-from blockproof.claims.expressions import (
-    CONSTANTS,
-    Expression,
-    Formula,
-    Symbol,
-    evaluate,
-    expression,
-    find_formulas,
-    of_symbol,
-)
+from blockproof.claims.expressions import CONSTANTS, Expression, Symbol, evaluate, of_symbol
+from blockproof.claims.notation import Formula, expression, find_formulas
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Reading
 from blockproof.claims.sentences import Span

@@ -7,11 +7,8 @@ from functools import partial
 
 from blockproof.claims.arithmetic import RELATIONS
 from blockproof.claims.equations import Equation, copies
-from blockproof.claims.expressions import (
-    Formula,
-    Symbol,
-    expression,
-)
+from blockproof.claims.expressions import Symbol
+from blockproof.claims.notation import Formula, expression
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.phrasing import formulas_in, is_known, tested
 from blockproof.claims.reading import Claim, Reading, recogniser

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from blockproof.claims.equations import Equation, copies, follows_one
-from blockproof.claims.expressions import Symbol, expression
+from blockproof.claims.expressions import Symbol
+from blockproof.claims.notation import expression
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.phrasing import equations_in_words, only_input, tested
 from blockproof.claims.reading import Claim, Reading, recogniser

@@ -8,7 +8,8 @@ import numpy as np
 
 from blockproof.adapter.messages import Completed, Job
 from blockproof.claims.bench import Bench, Outputs, Probe, judged, series, untested
-from blockproof.claims.expressions import Expression, evaluate, expression, find_formulas
+from blockproof.claims.expressions import Expression, evaluate
+from blockproof.claims.notation import expression, find_formulas
 from blockproof.claims.patterns import Pattern
 from blockproof.claims.reading import Claim, Reading, recogniser
 from blockproof.claims.sentences import Span
