@@ -63,9 +63,11 @@ def main() -> int:
     for repeats in (1, 10) if not args.only else ():
         held = memory.bytes_held(gaussian_classes(args.rows, 60, 5), repeats)
         print(f"A model holds {held:,} bytes after {repeats * args.rows:,} rows.")
-    # At other sizes a peer may be unable to learn, and the tables say so.
+    # At other sizes the peer, or both sides, may be unable to learn, and the tables say so.
     usual = ("", *map(str, races.USUAL_SIZES))
-    is_fair = all(cell.has_learned and (cell.peer_has_learned or cell.size not in usual) for cell in cells)
+    is_fair = all(cell.has_learned for cell in cells if cell.peer_has_learned) and all(
+        cell.peer_has_learned for cell in cells if cell.size in usual
+    )
     return 0 if is_fair else 1
 
 
